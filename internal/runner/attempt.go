@@ -34,8 +34,14 @@ type Options struct {
 	Stdin, Stdout, Stderr *os.File
 	StdinMode             StdinMode
 	StdoutMode            StdoutMode
-	SpoolLimit            int64
-	KillAfter             time.Duration
+	// HoldStderr holds stderr, and stdout too unless that is StdoutLive, so that
+	// only the last attempt's output is shown.
+	HoldStderr bool
+	// Direct gives each attempt Stdin, Stdout and Stderr themselves. Nothing is
+	// replayed, held, logged or captured, and IdleTimeout does not apply.
+	Direct     bool
+	SpoolLimit int64
+	KillAfter  time.Duration
 	// Dir is where commands run; empty for the working directory.
 	Dir string
 	// LogDir, if set, keeps every attempt's output.
@@ -47,6 +53,8 @@ type Options struct {
 // Attempt is one run of a command.
 type Attempt struct {
 	Argv []string
+	// Path, if set, is the file to run, in place of looking for Argv[0].
+	Path string
 	// Env holds NAME=value pairs that add to, or replace, the inherited ones.
 	// A bare NAME removes that variable.
 	Env []string
@@ -58,6 +66,10 @@ type Attempt struct {
 	// TapStdout and TapStderr, if set, are given all output. Where both streams
 	// travel as one, it goes to TapStderr.
 	TapStdout, TapStderr io.Writer
+	// Stdin, if set, is what a command run by RunAside reads. It must not block.
+	Stdin io.Reader
+	// Silent makes RunAside capture the two streams apart, and show neither.
+	Silent bool
 }
 
 // Ending says how an attempt came to its end.
@@ -91,7 +103,11 @@ type Result struct {
 	// Stdout and Stderr are as a capture.Buffer keeps them. Where both streams
 	// travel as one, all of it is in Stderr.
 	Stdout, Stderr []byte
-	// Held counts the bytes of stdout that another attempt would drop.
+	// Pid is the command's process ID, or 0 if it did not start.
+	Pid int
+	// Logs are the attempt's files in LogDir.
+	Logs []string
+	// Held counts the bytes of output that another attempt would drop.
 	Held int64
 	// NoRerun, if set, says why nothing may run on this Session's streams
 	// again, as a clause: "stdout passed --spool-limit".

@@ -22,7 +22,7 @@ const (
 // launch is all that is needed to start a command.
 type launch struct {
 	argv, env []string
-	dir       string
+	path, dir string
 	files     []binding
 	// outputs are open on what the command's output streams write to.
 	outputs []*os.File
@@ -83,6 +83,7 @@ func (e *execution) run(ctx context.Context) {
 		e.result.Ending, e.result.Err = refusal.ending, err
 		return
 	}
+	e.result.Pid, e.wires.process = e.process.pid, e.process
 	if ctx.Err() != nil {
 		// The signal may have come too early for the command. A witness started now says so.
 		e.process.watchGroup()
@@ -103,6 +104,7 @@ func (e *execution) run(ctx context.Context) {
 func (e *execution) start() (err error) {
 	e.process, err = startProcess(launch{
 		argv:    e.attempt.Argv,
+		path:    e.attempt.Path,
 		env:     environment(e.attempt.Env, e.session.options.Dir),
 		dir:     e.session.options.Dir,
 		files:   e.wires.files,

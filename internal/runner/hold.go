@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"io"
 	"os"
 	"syscall"
 	"time"
@@ -14,8 +15,9 @@ type hold struct {
 	to    *sink
 	spool spool
 	// overflow is why holding was given up, after which output goes straight through.
-	overflow   error
-	readerGone bool
+	overflow    error
+	readerGone  bool
+	replacement io.Reader
 	// lingering is the pipe, if a background process still has it.
 	lingering  *os.File
 	onLongHold func()
@@ -64,6 +66,11 @@ func (h *hold) release() error {
 
 // deliver gives the sink what was held, and whatever a background process adds later.
 func (h *hold) deliver() error {
+	if h.replacement != nil {
+		defer h.drop()
+		_, err := io.Copy(h.to, h.replacement)
+		return err
+	}
 	err := h.release()
 	if h.lingering != nil {
 		keepFlowing(h.lingering, h.to.file)

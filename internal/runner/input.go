@@ -81,6 +81,40 @@ func (noInput) open() (supply, error) {
 	return supply{file: null, disposable: true}, err
 }
 
+// readerInput is given once, through a pipe.
+type readerInput struct {
+	stateless
+	from io.Reader
+}
+
+func (r readerInput) open() (supply, error) {
+	commandEnd, feedEnd, err := os.Pipe()
+	if err != nil {
+		return supply{}, err
+	}
+	copier := &readerFeed{pipe: feedEnd, done: make(chan struct{})}
+	go func() {
+		defer close(copier.done)
+		// A command need not read all of it.
+		_, _ = io.Copy(feedEnd, r.from)
+		closeAll(feedEnd)
+	}()
+	return supply{file: commandEnd, disposable: true, feed: copier}, nil
+}
+
+type readerFeed struct {
+	pipe *os.File
+	done chan struct{}
+}
+
+func (*readerFeed) awaited() []*os.File { return nil }
+func (*readerFeed) run(*latch)          {}
+func (*readerFeed) failure() error      { return nil }
+func (f *readerFeed) close() {
+	closeAll(f.pipe)
+	<-f.done
+}
+
 // deviceInput is a terminal or the like, which is inherited.
 type deviceInput struct {
 	stateless

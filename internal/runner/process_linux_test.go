@@ -121,3 +121,14 @@ func TestNamedDescriptors(t *testing.T) {
 	}
 	equal(t, "the descriptors", fmt.Sprint(namedDescriptors(words)), "[63 62 11 5]")
 }
+
+func TestLeftoversEndAndDaemonsStay(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, func(o *Options) { o.KillAfter = 50 * time.Millisecond })
+	r.sh(`sh -c 'trap "" TERM; echo $$ >leftover; exec sleep 600' & setsid sh -c 'echo $$ >daemon; exec sleep 600' &`)
+	leftover, daemon := r.awaitPID("leftover"), r.awaitPID("daemon")
+	defer func() { _ = must(os.FindProcess(daemon)).Kill() }()
+	equal(t, "the error", r.EndLeftovers(), nil)
+	equal(t, "the leftover living", isAlive(leftover), false)
+	equal(t, "the daemon living", isAlive(daemon), true)
+}

@@ -34,7 +34,7 @@ type process struct {
 func startProcess(l launch) (*process, error) {
 	p := &process{name: l.argv[0], terminal: openTerminal(), started: time.Now()}
 	p.tree = tree{outputs: l.outputs, ownGroup: p.terminal == nil}
-	if l.timed {
+	if l.timed || !p.tree.ownGroup {
 		l.env = p.tree.markEnvironment(l.env)
 	}
 	attributes := &syscall.SysProcAttr{Setpgid: p.tree.ownGroup}
@@ -137,7 +137,17 @@ func (p *process) announceResize() {
 	}
 }
 
-func (p *process) terminate(grace time.Duration) error { return p.tree.terminate(grace) }
+func (p *process) terminate(grace time.Duration) error {
+	return p.tree.terminate(p.tree.members, grace)
+}
+
+func (p *process) endLeftovers(grace time.Duration) error {
+	// Once a group is empty its number may go to a new process, and so to a new group.
+	if p.tree.ownGroup && (unix.Kill(-p.pid, 0) != nil || !errors.Is(unix.Kill(p.pid, 0), unix.ESRCH)) {
+		return nil
+	}
+	return p.tree.terminate(p.tree.leftovers, grace)
+}
 
 // release tidies up after the command. It reports whether a fatal signal that
 // the command got is on its way to retryx too.

@@ -1,11 +1,13 @@
 package runner
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
+	"os/signal"
 	"syscall"
 	"time"
 
@@ -15,12 +17,14 @@ import (
 // process is a running command. A job object gathers all that it starts.
 type process struct {
 	cmd     *exec.Cmd
+	pid     int
 	job     windows.Handle
 	started time.Time
 }
 
 func startProcess(l launch) (*process, error) {
-	cmd := exec.Command(l.argv[0], l.argv[1:]...)
+	cmd := exec.Command(cmp.Or(l.path, l.argv[0]))
+	cmd.Args = l.argv
 	if errors.Is(cmd.Err, exec.ErrDot) {
 		// A Windows shell runs a program in the working directory too.
 		cmd.Err = nil
@@ -37,6 +41,7 @@ func startProcess(l launch) (*process, error) {
 	} else if err != nil {
 		return nil, startError{NotExecutable, err}
 	}
+	p.pid = cmd.Process.Pid
 	p.joinJob()
 	return p, nil
 }
@@ -89,3 +94,17 @@ func (*process) announceResize()            {}
 func earlySignals() []os.Signal { return []os.Signal{syscall.SIGINT, syscall.SIGTERM} }
 func lateSignals() []os.Signal  { return nil }
 func raise(syscall.Signal)      {}
+
+// endLeftovers ends nothing: a job object does not show which of its processes are daemons.
+func (*process) endLeftovers(time.Duration) error { return nil }
+
+// Exec runs the program at path and exits with its code. It returns only if the program cannot start.
+func Exec(path string, argv, env []string) error {
+	// The console sends Ctrl-C to the program too, which decides what it means.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	p, err := startProcess(launch{path: path, argv: argv, env: env, files: []binding{{0, os.Stdin}, {1, os.Stdout}, {2, os.Stderr}}})
+	if err == nil {
+		os.Exit(p.wait())
+	}
+	return err
+}

@@ -1,9 +1,16 @@
 package runner
 
-import "io"
+import (
+	"cmp"
+	"io"
+)
 
 // wireAttempt decides where each stream of an attempt comes from and goes to.
 func (s *Session) wireAttempt(w *wiring, attempt Attempt) error {
+	if s.options.Direct {
+		w.files = []binding{{0, s.options.Stdin}, {1, s.options.Stdout}, {2, s.options.Stderr}}
+		return nil
+	}
 	stdin, err := s.stdin()
 	if err != nil {
 		return err
@@ -23,18 +30,26 @@ func (s *Session) wireAttempt(w *wiring, attempt Attempt) error {
 func (s *Session) wireOutput(w *wiring, attempt Attempt) (err error) {
 	mode := s.options.StdoutMode
 	together := s.stdout.samePlace(s.stderr)
-	if together && mode != StdoutHold {
+	if s.options.HoldStderr && mode != StdoutLive {
+		mode = StdoutHold
+	}
+	if together && mode != StdoutHold && !s.options.HoldStderr {
 		return w.addTogether(s.stderr, attempt)
 	}
-	if w.stderr, err = w.addLive(s.stderr, 2); err != nil {
+	if s.options.HoldStderr {
+		w.stderr, err = w.addHeld(s.newHold(s.stderr), 2)
+	} else {
+		w.stderr, err = w.addLive(s.stderr, 2)
+	}
+	if err != nil {
 		return err
 	}
 	w.stderr.dispensable = true
 	w.stderr.observe(attempt.TapStderr)
 	switch {
-	case together:
+	case together && mode == StdoutHold:
 		w.stdout, err = w.addHeld(s.newHold(s.stderr), 1)
-	case mode == StdoutLive, s.stdout.isNull(), mode != StdoutHold && s.stdout.isTerminal():
+	case mode == StdoutLive, mode != StdoutHold && (s.stdout.isNull() || s.stdout.isTerminal()):
 		w.stdout, err = w.addLive(s.stdout, 1)
 	default:
 		w.stdout, err = w.addHeld(s.newHold(s.stdout), 1)
@@ -46,10 +61,18 @@ func (s *Session) wireOutput(w *wiring, attempt Attempt) (err error) {
 }
 
 func (s *Session) wireAside(w *wiring, attempt Attempt) error {
-	if err := w.addInput(0, noInput{}); err != nil {
+	var stdin input = noInput{}
+	if attempt.Stdin != nil {
+		stdin = readerInput{from: attempt.Stdin}
+	}
+	if err := w.addInput(0, stdin); err != nil {
 		return err
 	}
-	err := w.addTogether(s.stderr, attempt)
+	to := s.stderr
+	if attempt.Silent {
+		to, attempt.Answer = &sink{}, cmp.Or(attempt.Answer, io.Discard)
+	}
+	err := w.addTogether(to, attempt)
 	for _, aside := range w.streams {
 		aside.dispensable = true
 	}
@@ -75,6 +98,9 @@ func (w *wiring) addTogether(to *sink, attempt Attempt) (err error) {
 
 func (s *Session) newHold(to *sink) *hold {
 	return &hold{to: to, spool: spool{limit: s.options.SpoolLimit}, onLongHold: func() {
+		if s.options.HoldStderr {
+			return
+		}
 		s.holdNotice.Do(func() {
 			s.notify("holding the command's output until it ends, in case of a retry; --stdout live shows it as it comes")
 		})

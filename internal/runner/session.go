@@ -17,9 +17,11 @@ type Session struct {
 	// borrowed are copies of the descriptors that arguments name.
 	borrowed []*os.File
 	// holds is the last attempt's output that the caller has not yet been given.
-	holds   []*hold
-	logs    logDir
-	noRerun string
+	holds       []*hold
+	heldStdout  *hold
+	lastProcess *process
+	logs        logDir
+	noRerun     string
 	// lastRun ends a Flush that would outlast a cancellation.
 	lastRun    context.Context
 	notifying  sync.Mutex
@@ -42,8 +44,14 @@ func (s *Session) Run(ctx context.Context, attempt Attempt) Result {
 	s.dropHolds()
 	s.lastRun = ctx
 	wires := &wiring{}
+	if s.options.Direct {
+		attempt.IdleTimeout = 0
+	}
 	result := s.execute(ctx, attempt, wires, s.wireAttempt)
-	s.holds = wires.finishedHolds()
+	s.holds, s.lastProcess = wires.finishedHolds(), wires.process
+	if wires.stdout != nil && !wires.isStuck(wires.stdout) {
+		s.heldStdout = wires.stdout.hold
+	}
 	for _, held := range s.holds {
 		result.Held += held.spool.size
 		s.forbidRerun(held.noRerun())
@@ -61,6 +69,33 @@ func (s *Session) Run(ctx context.Context, attempt Attempt) Result {
 // so the attempts' input and held output stay as they are.
 func (s *Session) RunAside(ctx context.Context, attempt Attempt) Result {
 	return s.execute(ctx, attempt, &wiring{}, s.wireAside)
+}
+
+// EndLeftovers ends what the last attempt left running in its process group.
+// Daemons that detached stay. The error names a process that would not end.
+func (s *Session) EndLeftovers() error {
+	last := s.lastProcess
+	if s.lastProcess = nil; last == nil {
+		return nil
+	}
+	return last.endLeftovers(s.options.KillAfter)
+}
+
+// HeldStdout returns the last attempt's stdout, valid until the next Run or
+// Flush. It returns nil if stdout was not held, or has been written already.
+func (s *Session) HeldStdout() io.Reader {
+	if s.heldStdout == nil || s.heldStdout.overflow != nil {
+		return nil
+	}
+	return s.heldStdout.spool.reader()
+}
+
+// ReplaceStdout has Flush write r, which may read from HeldStdout, in place of
+// the last attempt's held stdout.
+func (s *Session) ReplaceStdout(r io.Reader) {
+	if s.HeldStdout() != nil {
+		s.heldStdout.replacement = r
+	}
 }
 
 // Flush writes the last attempt's held output and consumes the input that it
@@ -88,7 +123,7 @@ func (s *Session) Flush() (Ending, error) {
 }
 
 func (s *Session) deliver(held *hold) error {
-	if held.spool.size == 0 {
+	if held.spool.size == 0 && held.replacement == nil {
 		return held.deliver()
 	}
 	var err error
@@ -173,7 +208,7 @@ func (s *Session) dropHolds() {
 	for _, held := range s.holds {
 		held.drop()
 	}
-	s.holds = nil
+	s.holds, s.heldStdout = nil, nil
 }
 
 func (s *Session) forbidRerun(reason string) {

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -214,7 +215,8 @@ func TestLogsOfSessionsThatShareAFolder(t *testing.T) {
 	for range 2 {
 		r := newRig(t, func(o *Options) { o.LogDir = logs })
 		r.sh("echo out1; echo err1 >&2")
-		r.sh("echo out2; echo err2 >&2")
+		last := r.sh("echo out2; echo err2 >&2")
+		equal(t, "the last log", string(must(os.ReadFile(last.Logs[0]))), "out2\n")
 	}
 	var all []byte
 	for _, entry := range must(os.ReadDir(logs)) {
@@ -229,4 +231,45 @@ func TestANamedPipeArgumentForbidsARerun(t *testing.T) {
 	equal(t, "NoRerun", r.sh("mkfifo fifo").NoRerun, "")
 	result := r.Run(t.Context(), Attempt{Argv: []string{"false", "--data=@fifo"}})
 	contains(t, "NoRerun", result.NoRerun, "fifo is a named pipe")
+}
+
+func TestPathIsRunUnderTheGivenName(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	result := r.Run(t.Context(), Attempt{Path: "/bin/sh", Argv: []string{"named", "-c", "echo $0 $$"}})
+	equal(t, "stdout", r.output(), fmt.Sprintln("named", result.Pid))
+}
+
+func TestASilentAsideReadsTheHeldStdout(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.sh("head -c 3000000 /dev/zero")
+	for text, want := range map[string]string{"wc -c": "3000000", "echo unread": "unread"} {
+		aside := script(text + "; echo err >&2")
+		aside.Stdin, aside.Silent = r.HeldStdout(), true
+		result := r.RunAside(t.Context(), aside)
+		equal(t, "its stdout", strings.TrimSpace(string(result.Stdout)), want)
+		equal(t, "its stderr", string(result.Stderr), "err\n")
+	}
+	r.ReplaceStdout(io.MultiReader(strings.NewReader("new"), io.LimitReader(r.HeldStdout(), 1)))
+	equal(t, "stdout", r.output(), "new\x00")
+	equal(t, "stderr", r.read("stderr"), "")
+}
+
+func TestHeldStderrShowsOnlyTheLastAttempt(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, func(o *Options) { o.HoldStderr = true })
+	equal(t, "the kept stderr", string(r.sh("echo out1; echo err1 >&2").Stderr), "err1\n")
+	r.sh("echo out2; echo err2 >&2")
+	equal(t, "stdout", r.output(), "out2\n")
+	equal(t, "stderr", r.read("stderr"), "err2\n")
+}
+
+func TestDirectGivesTheCallersOwnFiles(t *testing.T) {
+	t.Parallel()
+	stdin, _ := pipe(t)
+	r := newRig(t, withStdin(stdin), func(o *Options) { o.Direct = true })
+	result := r.sh("[ -f /dev/stdout ] && [ -f /dev/stderr ] && echo direct")
+	equal(t, "stdout", r.read("stdout"), "direct\n")
+	equal(t, "the kept stdout", len(result.Stdout), 0)
 }

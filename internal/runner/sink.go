@@ -43,11 +43,21 @@ func (s *sink) samePlace(other *sink) bool {
 }
 
 func (s *sink) write(p []byte) error {
+	if s.file == nil {
+		return nil
+	}
 	if err := writeAll(s.file, p); err != nil {
 		return s.failure(err)
 	}
 	s.midLine.Store(p[len(p)-1] != '\n')
 	return nil
+}
+
+func (s *sink) Write(p []byte) (int, error) {
+	if len(p) == 0 {
+		return 0, nil
+	}
+	return len(p), s.write(p)
 }
 
 func (s *sink) failure(err error) error { return fmt.Errorf("writing %s: %w", s.name, err) }

@@ -4,6 +4,7 @@ package runner
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -26,7 +27,7 @@ const (
 // spawn starts a command as a shell would. It uses ForkExec because os/exec
 // starts a second process just to test the kernel.
 func spawn(l launch, attributes *syscall.SysProcAttr) (pid int, err error) {
-	path, err := findProgram(l.argv[0], l.env, l.dir)
+	path, err := findProgram(cmp.Or(l.path, l.argv[0]), l.env, l.dir)
 	if err != nil {
 		return 0, explainRefusal(l, "", err)
 	}
@@ -198,4 +199,13 @@ func keepFlowing(from, to *os.File) {
 	}
 	closeAll(from)
 	go reap(pid)
+}
+
+// Exec replaces retryx with the program at path. It returns only if that fails.
+func Exec(path string, argv, env []string) error {
+	err := syscall.Exec(path, argv, env)
+	if errors.Is(err, unix.ENOEXEC) && isText(path) {
+		err = syscall.Exec(shell, append([]string{"sh", "--", path}, argv[1:]...), env)
+	}
+	return &fs.PathError{Op: "running", Path: path, Err: err}
 }

@@ -117,16 +117,29 @@ func (t *tree) membersOf(group int) []processInfo {
 	return slices.DeleteFunc(t.members(), func(member processInfo) bool { return member.group != group })
 }
 
+// leftovers returns what is still in the group of a command that has ended. In
+// a group shared with retryx, that is only what carries the mark.
+func (t *tree) leftovers() []processInfo {
+	group := unix.Getpgrp()
+	if t.ownGroup {
+		group = t.root
+	}
+	t.outputs = nil
+	return slices.DeleteFunc(listProcesses(), func(info processInfo) bool {
+		return info.dead || info.group != group || !t.ownGroup && !t.hasTraces(info.pid)
+	})
+}
+
 // terminate sends the tree SIGTERM, and SIGKILL after grace. It returns once
 // the tree is gone, or says what would not die.
-func (t *tree) terminate(grace time.Duration) error {
-	members := t.members()
+func (t *tree) terminate(list func() []processInfo, grace time.Duration) error {
+	members := list()
 	t.signal(members, unix.SIGTERM)
 	t.signal(members, unix.SIGCONT)
-	for began := time.Now(); len(members) > 0 && time.Since(began) < grace; members = t.members() {
+	for began := time.Now(); len(members) > 0 && time.Since(began) < grace; members = list() {
 		time.Sleep(min(nextLook(began), grace-time.Since(began)))
 	}
-	for began := time.Now(); len(members) > 0; members = t.members() {
+	for began := time.Now(); len(members) > 0; members = list() {
 		t.signal(members, unix.SIGKILL)
 		survivor := members[0]
 		if !slices.ContainsFunc(members, maySignal) {

@@ -18,6 +18,7 @@ type wiring struct {
 	// stdout is nil where it travels with stderr.
 	stdout, stderr *stream
 	logs           []*os.File
+	process        *process
 
 	// ended tells the goroutines that the command is gone. It is nil until they run.
 	ended    *latch
@@ -56,8 +57,8 @@ func (w *wiring) addLive(to *sink, fds ...int) (*stream, error) {
 	return w.addPipe(to, fds)
 }
 
-func (w *wiring) addHeld(held *hold, fd int) (*stream, error) {
-	relayed, err := w.addPipe(held.to, []int{fd})
+func (w *wiring) addHeld(held *hold, fds ...int) (*stream, error) {
+	relayed, err := w.addPipe(held.to, fds)
 	if err == nil {
 		relayed.hold = held
 	}
@@ -160,7 +161,12 @@ func (w *wiring) report(result *Result) {
 	for _, s := range w.streams {
 		s.detach()
 	}
-	result.Stderr = w.stderr.kept.Bytes()
+	for _, log := range w.logs {
+		result.Logs = append(result.Logs, log.Name())
+	}
+	if w.stderr != nil {
+		result.Stderr = w.stderr.kept.Bytes()
+	}
 	if w.stdout != nil {
 		result.Stdout = w.stdout.kept.Bytes()
 	}
