@@ -53,8 +53,8 @@ func servesEveryItem(option config.Option) bool {
 }
 
 func (a *app) drain(c *cobra.Command, drainer *drain.Drainer) error {
-	ctx, stop := runner.CatchSignals(c.Context())
-	defer stop()
+	ctx, signals := runner.CatchSignals(c.Context())
+	defer signals.Stop()
 	resolver, err := a.load(servesEveryItem)
 	if err != nil {
 		return err
@@ -66,7 +66,7 @@ func (a *app) drain(c *cobra.Command, drainer *drain.Drainer) error {
 	if drainer.Queue, err = state.OpenQueue(resolver.Base().State, printer.Warn); err != nil {
 		return err
 	}
-	items := &itemRunner{resolver: resolver, store: state.OpenResilient(resolver.Base().State, printer.Warn), grouped: drainer.Jobs > 1}
+	items := &itemRunner{signals: signals, resolver: resolver, store: state.OpenResilient(resolver.Base().State, printer.Warn), grouped: drainer.Jobs > 1}
 	defer items.store.Close()
 	progress := ui.NewDrainProgress(printer)
 	drainer.Run, drainer.Progress = items.run, progress
@@ -82,6 +82,7 @@ func (a *app) drain(c *cobra.Command, drainer *drain.Drainer) error {
 
 // itemRunner runs queue items as run would.
 type itemRunner struct {
+	signals  *runner.Signals
 	resolver *config.Resolver
 	store    *state.Resilient
 	// grouped keeps each item's output together, because several run at once.
@@ -101,7 +102,7 @@ func (r *itemRunner) run(ctx context.Context, item state.Item) (engine.Outcome, 
 		return engine.Outcome{Kind: engine.OutcomeCancelled}, err
 	}
 	printer := newPrinter(streams.Stderr, r.resolver.Base())
-	outcome, err := perform(ctx, job, r.store, printer, runner.Options{Stdin: streams.Stdin, Stdout: streams.Stdout, Dir: job.Dir})
+	outcome, err := perform(ctx, job, r.store, printer, runner.Options{Stdin: streams.Stdin, Stdout: streams.Stdout, Dir: job.Dir, Signals: r.signals})
 	if err != nil {
 		outcome = refused(err)
 	}

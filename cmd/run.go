@@ -59,8 +59,8 @@ func parsePlainRun(args []string) (given config.Layer, argv []string, ok bool) {
 }
 
 func (a *app) run(args []string) error {
-	ctx, stop := runner.CatchSignals(context.Background())
-	defer stop()
+	ctx, signals := runner.CatchSignals(context.Background())
+	defer signals.Stop()
 	job, err := a.newJob("retryx "+runName, args)
 	if err != nil {
 		return err
@@ -72,7 +72,7 @@ func (a *app) run(args []string) error {
 	printer := newPrinter(os.Stderr, settings)
 	store := state.OpenResilient(settings.State, printer.Warn)
 	defer store.Close()
-	outcome, err := perform(ctx, job, store, printer, runner.Options{Stdin: os.Stdin, Stdout: os.Stdout})
+	outcome, err := perform(ctx, job, store, printer, runner.Options{Stdin: os.Stdin, Stdout: os.Stdout, Signals: signals})
 	a.exit = Exit{Code: outcome.ExitCode, Signal: outcome.Signal}
 	return err
 }

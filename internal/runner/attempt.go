@@ -42,6 +42,8 @@ type Options struct {
 	Direct     bool
 	SpoolLimit int64
 	KillAfter  time.Duration
+	// Signals, if set, are passed on to each command.
+	Signals *Signals
 	// Dir is where commands run; empty for the working directory.
 	Dir string
 	// LogDir, if set, keeps every attempt's output.

@@ -50,7 +50,7 @@ type execution struct {
 	attempt Attempt
 	wires   *wiring
 	process *process
-	signals *subscription
+	signals <-chan os.Signal
 	result  Result
 }
 
@@ -62,8 +62,10 @@ func (s *Session) execute(ctx context.Context, attempt Attempt, wires *wiring, w
 	if err := wire(wires, attempt); err != nil {
 		return Result{Ending: Broken, Err: err}
 	}
-	e := &execution{session: s, attempt: attempt, wires: wires, signals: subscribe(ctx)}
-	defer e.signals.cancel()
+	e := &execution{session: s, attempt: attempt, wires: wires}
+	var unsubscribe func()
+	e.signals, unsubscribe = s.options.Signals.Subscribe()
+	defer unsubscribe()
 	if ctx.Err() == nil {
 		e.run(ctx)
 	}
@@ -88,12 +90,8 @@ func (e *execution) run(ctx context.Context) {
 		// The signal may have come too early for the command. A witness started now says so.
 		e.process.watchGroup()
 	}
-	if code, ended := e.process.endsQuietly(briefRun, e.wires.awaited()); ended {
-		e.result.ExitCode = code
-	} else {
-		e.attend(ctx)
-	}
-	if sharedSignal := e.process.release(e.result); sharedSignal && e.signals.live() {
+	e.attend(ctx)
+	if sharedSignal := e.process.release(e.result); sharedSignal && e.signals != nil {
 		// The command may die of a Ctrl-C before retryx's own copy has come through.
 		awaitOrTimeout(ctx.Done(), signalLag)
 	}
@@ -117,7 +115,6 @@ func (e *execution) start() (err error) {
 
 // attend serves a command that has something to read or say, or takes its time.
 func (e *execution) attend(ctx context.Context) {
-	e.signals.widen()
 	if err := e.wires.flow(); err != nil {
 		e.stop(Broken)
 		e.result.ExitCode, e.result.Err = e.process.wait(), err
@@ -137,11 +134,11 @@ func (e *execution) supervise(ctx context.Context) {
 		case e.result.ExitCode = <-exited:
 			e.process.awaitCleanUp(e.session.options.KillAfter)
 			return
-		case sig := <-e.signals.received:
+		case sig := <-e.signals:
 			reachable = e.forward(sig)
 		case <-cancelled:
 			cancelled = nil
-			if !e.signals.live() || !errors.As(context.Cause(ctx), new(Interrupt)) {
+			if e.signals == nil || !errors.As(context.Cause(ctx), new(Interrupt)) {
 				reachable = e.stop(Interrupted)
 			}
 		case <-clocks.timeout:

@@ -5,7 +5,6 @@ package runner
 import (
 	"io/fs"
 	"os"
-	"time"
 )
 
 // What follows needs system calls that only Linux has. The callers do without.
@@ -21,5 +20,3 @@ func (*spool) stage(*os.File, int) int { return 0 }
 func (*spool) storeStaged(int) (rest []byte) { return nil }
 
 func sendFile(_, _ *os.File, _ int64) (sent int64) { return 0 }
-
-func (*process) endsQuietly(time.Duration, []*os.File) (code int, ended bool) { return 0, false }

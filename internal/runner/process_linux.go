@@ -2,10 +2,7 @@ package runner
 
 import (
 	"errors"
-	"os"
-	"slices"
 	"syscall"
-	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -41,40 +38,6 @@ func (l *lifeline) cut() {
 	for _, end := range l.ends {
 		_ = unix.Close(end)
 	}
-}
-
-// endsQuietly waits, for at most limit, for the command to end before any of
-// files has data; a nil one counts as having some. Such a command is dealt with
-// on this thread alone.
-func (p *process) endsQuietly(limit time.Duration, files []*os.File) (code int, ended bool) {
-	if slices.Contains(files, nil) {
-		return 0, false
-	}
-	pidfd, err := unix.PidfdOpen(p.pid, 0)
-	if err != nil {
-		return 0, false
-	}
-	defer func() { _ = unix.Close(pidfd) }()
-	fds := []unix.PollFd{{Fd: int32(pidfd), Events: unix.POLLIN}}
-	for _, file := range files {
-		fds = append(fds, interest(file, unix.POLLIN))
-	}
-	for deadline := time.Now().Add(limit); time.Now().Before(deadline); {
-		poll(max(0, time.Until(deadline)), fds...)
-		exited := fds[0].Revents != 0
-		for i := 1; i < len(fds); i++ {
-			if fds[i].Revents&unix.POLLIN != 0 {
-				return 0, false
-			}
-			if fds[i].Revents != 0 {
-				fds[i].Fd = -1
-			}
-		}
-		if exited {
-			return p.wait(), true
-		}
-	}
-	return 0, false
 }
 
 // restoreDefault lets sig kill retryx, without a core dump. The Go runtime

@@ -91,9 +91,8 @@ func (*process) awaitCleanUp(time.Duration) {}
 func (*process) watchGroup()                {}
 func (*process) announceResize()            {}
 
-func earlySignals() []os.Signal { return []os.Signal{syscall.SIGINT, syscall.SIGTERM} }
-func lateSignals() []os.Signal  { return nil }
-func raise(syscall.Signal)      {}
+func caughtSignals() []os.Signal { return []os.Signal{syscall.SIGINT, syscall.SIGTERM} }
+func raise(syscall.Signal)       {}
 
 // endLeftovers ends nothing: a job object does not show which of its processes are daemons.
 func (*process) endLeftovers(time.Duration) error { return nil }

@@ -10,13 +10,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// earlySignals would kill retryx if they were not caught.
-func earlySignals() []os.Signal {
-	return []os.Signal{unix.SIGINT, unix.SIGTERM, unix.SIGHUP, unix.SIGQUIT, unix.SIGPIPE}
+func caughtSignals() []os.Signal {
+	return []os.Signal{unix.SIGINT, unix.SIGTERM, unix.SIGHUP, unix.SIGQUIT, unix.SIGPIPE, unix.SIGUSR1, unix.SIGUSR2}
 }
-
-// lateSignals are passed on, and do not cancel the run.
-func lateSignals() []os.Signal { return []os.Signal{unix.SIGUSR1, unix.SIGUSR2} }
 
 func raise(sig syscall.Signal) {
 	// The kernel spares a container's first process the signals that it does not catch.
