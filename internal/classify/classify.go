@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"retryx/internal/command"
 )
 
 // longestRateLimit is the wait from which a limit counts as a spent quota.
@@ -15,11 +13,11 @@ const longestRateLimit = time.Hour
 // Classify judges a failed command. The user's rules are tried in order before
 // the built-in ones. When nothing fits, the class is Unknown.
 func Classify(f Failure, userRules []UserRule) Finding {
-	program := toolNamed(f.Program.Name)
-	seen := read(newOutput(program.messagesOnStdout(f), f.Stderr))
+	seen := read(newOutput(f.Profile.messagesOnStdout(f), f.Stderr))
+	seen.out.mask = f.Mask
 	found, byUser := applyUserRules(f, userRules)
 	if !byUser {
-		found = seen.judge(program, f.ExitCode)
+		found = seen.judge(f.Profile, f.ExitCode)
 	}
 	found.RetryAfter = seen.namedWait(found, f.Now)
 	if !byUser && found.Code == codeQuotaSpent && liftsSoon(found) {
@@ -28,16 +26,8 @@ func Classify(f Failure, userRules []UserRule) Finding {
 	return found
 }
 
-// DefaultRetryOn returns the selectors that apply when the user names none.
-func DefaultRetryOn(name command.Name) string {
-	if name == "git" || name == "acpx" {
-		return string(Transient)
-	}
-	return string(Transient + "," + Unrecognised)
-}
-
 // judge lets the exit code speak where the output says nothing weightier.
-func (r *reading) judge(program tool, exitCode int) Finding {
+func (r *reading) judge(program Profile, exitCode int) Finding {
 	byExit := program.explainExit(exitCode)
 	best := r.weigh()
 	if objection, ok := r.objection(program, best); ok && byExit.weight == 0 {
@@ -73,7 +63,7 @@ func applyUserRules(f Failure, rules []UserRule) (Finding, bool) {
 			if at := rule.Match.FindStringIndex(text); at != nil {
 				start := strings.LastIndexByte(text[:at[0]], '\n') + 1
 				line, _, _ := strings.Cut(text[start:], "\n")
-				return Finding{Class: rule.Class, Code: rule.code(), Evidence: excerpt(line, at[0]-start)}, true
+				return Finding{Class: rule.Class, Code: rule.code(), Evidence: excerpt(line, at[0]-start, f.Mask)}, true
 			}
 		}
 	}

@@ -8,17 +8,15 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
-
-	"retryx/internal/command"
 )
 
 var testNow = time.Date(2030, time.March, 4, 12, 0, 0, 0, time.UTC)
 
-func failure(name command.Name, exitCode int, stderr string) Failure {
-	return Failure{Program: command.Program{Name: name}, ExitCode: exitCode, Stderr: []byte(stderr), Now: testNow}
+func failure(exitCode int, stderr string) Failure {
+	return Failure{ExitCode: exitCode, Stderr: []byte(stderr), Now: testNow}
 }
 
-func classifyScript(stderr string) Finding { return Classify(failure("sh", 1, stderr), nil) }
+func classifyScript(stderr string) Finding { return Classify(failure(1, stderr), nil) }
 
 // wantCodes checks the code of each output, as printed by a script.
 func wantCodes(t *testing.T, cases map[string]Code) {
@@ -105,42 +103,11 @@ func TestAFailedCheckIsUnknownWhateverItPrints(t *testing.T) {
 	wantCodes(t, map[string]Code{"5 passed; 0 failed\nconnection refused": "NET.REFUSED"})
 }
 
-func TestExitCodes(t *testing.T) {
-	t.Parallel()
-	for _, c := range []struct {
-		failure Failure
-		want    Code
-	}{
-		{failure("curl", 6, ""), "NET.DNS"},
-		{failure("curl", 22, ""), "UNKNOWN"},
-		{failure("curl", 56, "CONNECT tunnel failed, response 407"), "HTTP.407"},
-		{failure("wget", 5, ""), "TLS.CERTIFICATE"},
-		{failure("rsync", 24, ""), "RSYNC.VANISHED"},
-		{failure("rsync", 12, "Host key verification failed."), "SSH.HOST_KEY"},
-		{failure("gh", 4, ""), "GH.AUTH"},
-		{failure("aws", 252, ""), "REQUEST.USAGE"},
-		{failure("az", 3, ""), "CLOUD.NOT_FOUND"},
-		{failure("sh", 1, `process "curl -fs a" failed: exit code: 6`), "NET.DNS"},
-		{failure("sh", 1, `process "curl -fs a && make" failed: exit code: 2`), "UNKNOWN"},
-		{failure("pytest", 1, "connection refused"), "CHECK.FAILED"},
-		{failure("sh", 6, ""), "UNKNOWN"},
-		{failure("sh", 124, ""), "TIMEOUT.COMMAND"},
-		{failure("sh", 126, "connection refused"), CodeNotExecutable},
-		{failure("sh", 127, "--- FAIL: TestA"), CodeNotFound},
-		{failure("sh", 130, "connection refused"), "PROCESS.INTERRUPTED"},
-		{failure("sh", 137, "config not found"), "PROCESS.KILLED"},
-		{failure("git", 141, "fatal: early EOF"), "GIT.DISCONNECTED"},
-	} {
-		if got := Classify(c.failure, nil); got.Code != c.want || got.Evidence == "" {
-			t.Errorf("%s, exit %d: got %+v, want %s", c.failure.Program.Name, c.failure.ExitCode, got, c.want)
-		}
-	}
-}
-
 func TestADownloadIsReadOnlyAsAnErrorBody(t *testing.T) {
 	t.Parallel()
 	for exitCode, want := range map[int]Code{18: "NET.TRUNCATED", 22: codeQuotaSpent} {
-		f := failure("curl", exitCode, "")
+		f := failure(exitCode, "")
+		f.Profile = Profile{Exits: CurlExits, ErrorBodyExit: 22}
 		f.Stdout = []byte("quota exceeded")
 		if got := Classify(f, nil); got.Code != want {
 			t.Errorf("exit %d: got %+v, want %s", exitCode, got, want)
@@ -154,14 +121,14 @@ func TestUserRulesComeFirst(t *testing.T) {
 		{regexp.MustCompile(`warming up`), ServerError, "DB.WARMING"},
 		{regexp.MustCompile(`(?m)^HTTP`), Local, ""},
 	}
-	got := Classify(failure("sh", 1, "HTTP 404\nstill \x1b[1mwarming\x1b[m up, retry in 3s\nbye"), rules)
+	got := Classify(failure(1, "HTTP 404\nstill \x1b[1mwarming\x1b[m up, retry in 3s\nbye"), rules)
 	if want := (Finding{ServerError, "DB.WARMING", "still warming up, retry in 3s", 3 * time.Second}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
-	if got := Classify(failure("sh", 1, "a\nHTTP 503"), rules); got.Code != codeUserRule {
+	if got := Classify(failure(1, "a\nHTTP 503"), rules); got.Code != codeUserRule {
 		t.Errorf("a rule without a code gave %+v", got)
 	}
-	if got := Classify(failure("sh", 127, "warming up"), rules); got.Code != CodeNotFound {
+	if got := Classify(failure(127, "warming up"), rules); got.Code != CodeNotFound {
 		t.Errorf("a rule overrode exit 127: %+v", got)
 	}
 }

@@ -1,21 +1,25 @@
-package classify
+package classify_test
 
 import (
 	"testing"
 	"time"
 
-	"retryx/internal/command"
+	"retryx/internal/classify"
 	"retryx/internal/testkit"
+	"retryx/internal/tool"
 )
 
 func TestCorporaAreDecidedAsLabelled(t *testing.T) {
 	t.Parallel()
 	testkit.CheckCorpora(t, func(t *testing.T, c testkit.LabelledFailure) testkit.Judgement {
-		f := Failure{command.Identify(c.Argv), c.Exit, []byte(c.Stdout), []byte(c.Stderr), testNow}
-		found := Classify(f, nil)
-		retryOn := mustParse(t, DefaultRetryOn(f.Program.Name))
+		known := tool.Identify(c.Argv, "").Tool
+		found := classify.Classify(classify.Failure{
+			Profile: known.Profile, ExitCode: c.Exit, Stdout: []byte(c.Stdout), Stderr: []byte(c.Stderr),
+			Now: time.Date(2030, time.March, 4, 12, 0, 0, 0, time.UTC),
+		}, nil)
+		selected := found.Class.Verdict() == classify.Transient || found.Class == classify.Unknown && !known.Defaults.TransientOnly
 		return testkit.Judgement{
-			Retry:   retryOn.Match(found, f) && found.RetryAfter <= 5*time.Minute,
+			Retry:   selected && found.RetryAfter <= 5*time.Minute,
 			Verdict: string(found.Class.Verdict()), Code: string(found.Code), Evidence: found.Evidence,
 			RetryAfter: found.RetryAfter.Seconds(),
 		}

@@ -10,17 +10,24 @@ const (
 	maxEvidence = 300
 	// evidenceLead is how much of a long line's start is kept before the cause.
 	evidenceLead = 100
-	// cutPoints are where a line may be cut. Secrets are masked later by their
-	// shape, so no token or URL may be left in halves.
+	// cutPoints are where a line may be cut.
 	cutPoints = " \t\n\""
 	omission  = "..."
 )
 
-// Excerpt makes one clean, bounded line of evidence from the start of text.
-func Excerpt(text string) string { return excerpt(text, 0) }
+// Mask hides the secrets in a text.
+type Mask func(text string) string
 
-// excerpt makes one clean, bounded line that includes the text at focus.
-func excerpt(text string, focus int) string {
+// Excerpt makes one masked, clean and bounded line of evidence from the start of text.
+func (f Failure) Excerpt(text string) string { return excerpt(text, 0, f.Mask) }
+
+// excerpt makes one such line that includes the text at focus. It masks first:
+// a secret that has been cut or tidied is no longer recognised.
+func excerpt(text string, focus int, mask Mask) string {
+	if mask != nil {
+		text, focus = mask(text), len(mask(text[:focus]))
+		focus = min(focus, len(text))
+	}
 	if len(text) > maxEvidence && focus > maxEvidence-evidenceLead {
 		from := strings.LastIndexAny(text[:focus], cutPoints) + 1
 		if from > evidenceLead {

@@ -5,8 +5,6 @@ package classify
 import (
 	"regexp"
 	"time"
-
-	"retryx/internal/command"
 )
 
 // Verdict says whether running a command again could help.
@@ -71,7 +69,7 @@ type Code string
 type Finding struct {
 	Class Class
 	Code  Code
-	// Evidence is the line that shows the cause. It may hold secrets.
+	// Evidence is the line that shows the cause. It has been through Failure.Mask.
 	Evidence string
 	// RetryAfter is the wait that the output names, or zero.
 	RetryAfter time.Duration
@@ -82,13 +80,15 @@ func (f Finding) Failed() bool { return f.Class != "" }
 
 // Failure is what a failed command left behind.
 type Failure struct {
-	Program  command.Program
+	Profile  Profile
 	ExitCode int
 	// Stdout and Stderr are as a capture.Buffer keeps them. When both went to
 	// one place, all of it is in Stderr.
 	Stdout, Stderr []byte
 	// Now turns a date in the output into a wait.
 	Now time.Time
+	// Mask, if set, is applied to a whole line before it becomes evidence.
+	Mask Mask
 }
 
 // UserRule is a rule from the config file. These come before the built-in ones.

@@ -8,7 +8,7 @@ const hangUpReach = 3
 // objection returns the line that finds fault with the request in everyday
 // words. They prove so little that they count only from a known speaker, and
 // any sign of a passing fault overrules them, bar the hang-up after a refusal.
-func (r *reading) objection(program tool, best sighting) (line, bool) {
+func (r *reading) objection(program Profile, best sighting) (line, bool) {
 	if slices.ContainsFunc(r.sightings, sighting.suggestsPassingFault) {
 		return line{}, false
 	}
@@ -21,7 +21,7 @@ func (r *reading) objection(program tool, best sighting) (line, bool) {
 		return line{}, false
 	}
 	closing := r.closingLines()
-	if program.isClient && (len(lines) == 1 || len(closing) > 0 && closing[0].roles&reportsError != 0) {
+	if program.IsClient && (len(lines) == 1 || len(closing) > 0 && closing[0].roles&reportsError != 0) {
 		return firstObjection(closing, 0)
 	}
 	return firstObjection(lines[max(0, len(lines)-causeReach):], signed)

@@ -22,7 +22,9 @@ func TestEverydayRefusalsAreBelievedOnlyFromAClient(t *testing.T) {
 		{"gcloud", "warning: connection reset\n" + refusal, codeUnknown},
 		{"gcloud", "", codeUnknown},
 	} {
-		if got := Classify(failure(c.program, 1, c.stderr), nil); got.Code != c.want {
+		f := failure(1, c.stderr)
+		f.Profile.IsClient = c.program != "sh" && c.program != "terraform"
+		if got := Classify(f, nil); got.Code != c.want {
 			t.Errorf("%s, %q: got %+v, want %s", c.program, c.stderr, got, c.want)
 		}
 	}

@@ -13,6 +13,7 @@ type output struct {
 	text  string
 	lines []line
 	words []word
+	mask  Mask
 }
 
 type line struct {
@@ -197,7 +198,7 @@ func (o *output) quote(s span) string {
 	if o.lineOf(s.last) > o.lineOf(s.first)+1 {
 		last = first
 	}
-	return excerpt(o.text[first.start:last.end], int(o.words[s.first].start-first.start))
+	return excerpt(o.text[first.start:last.end], int(o.words[s.first].start-first.start), o.mask)
 }
 
-func (o *output) quoteLine(l line) string { return excerpt(o.text[l.start:l.end], 0) }
+func (o *output) quoteLine(l line) string { return excerpt(o.text[l.start:l.end], 0, o.mask) }

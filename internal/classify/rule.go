@@ -79,9 +79,9 @@ func numberedRules() []numberedRule {
 		{httpStatus, symptom, vagueStatusPhrases},
 		{edgeStatus, symptom, edgeStatusPhrases},
 		{failedTests, checked, failedTestsPhrases},
-		{curlExits.lookUp, cause, curlExitPhrases},
-		{curlExits.lookUpTransient, hint, curlCommandPhrases},
-		{wgetExits.lookUpTransient, hint, wgetCommandPhrases},
-		{rsyncExits.lookUp, hint, rsyncExitPhrases},
+		{CurlExits.lookUp, cause, curlExitPhrases},
+		{CurlExits.lookUpTransient, hint, curlCommandPhrases},
+		{WgetExits.lookUpTransient, hint, wgetCommandPhrases},
+		{RsyncExits.lookUp, hint, rsyncExitPhrases},
 	}
 }

@@ -35,8 +35,3 @@ func failedTests(count int) (Class, Code) {
 	}
 	return Unknown, "CHECK.TEST_FAILED"
 }
-
-// checkExits belong to programs that do nothing but check.
-var checkExits = exitTable{
-	{Unknown, "CHECK.FAILED", checked, []int{1}},
-}

@@ -1,21 +1,5 @@
 package classify
 
-// awsExits and ghExits follow `aws help return-codes` and `gh help exit-codes`.
-var awsExits = exitTable{
-	{InvalidRequest, codeUsage, symptom, []int{252}},
-	{Auth, "CLOUD.CREDENTIALS", hint, []int{253}},
-}
-
-var ghExits = exitTable{
-	{Auth, "GH.AUTH", symptom, []int{4}},
-}
-
-// az gives 2 for a command line that it cannot parse, and 3 for a missing resource.
-var azExits = exitTable{
-	{InvalidRequest, codeUsage, hint, []int{2}},
-	{NotFound, "CLOUD.NOT_FOUND", hint, []int{3}},
-}
-
 // cloudRules cover aws, gcloud, az, gh and terraform, and the errors of the
 // services behind them.
 var cloudRules = []rule{

@@ -60,7 +60,7 @@ var generalRules = []rule{
 	{Contention, "RESOURCE.PORT_IN_USE", cause, phrases{
 		"address already in use", "eaddrinuse", "port is already allocated",
 	}},
-	{InvalidRequest, codeUsage, cause, phrases{
+	{InvalidRequest, CodeUsage, cause, phrases{
 		"unknown option", "unknown flag", "unknown shorthand flag", "unknown switch", "unknown argument",
 		"unknown command", "unknown subcommand", "has no command named", "must give at least one", "unknown arguments",
 		"unknown options", "unrecognized option", "unrecognised option", "unrecognized argument",
@@ -71,7 +71,7 @@ var generalRules = []rule{
 		"missing operand", "too many arguments", "invalid choice", "option * is unknown", "accepts # arg",
 		"requires exactly # argument", "requires at least # arg", "invalid operation", "eusage",
 	}},
-	{InvalidRequest, codeUsage, symptom, phrases{
+	{InvalidRequest, CodeUsage, symptom, phrases{
 		"^usage:", "^Usage:", "^Usage of", "--help' for more information", "--manual' for more information",
 	}},
 	{InvalidRequest, codeInvalidRequest, symptom, phrases{

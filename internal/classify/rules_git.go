@@ -1,9 +1,5 @@
 package classify
 
-var gitExits = exitTable{
-	{InvalidRequest, codeUsage, cause, []int{129}},
-}
-
 // gitStatusPhrases outweigh the broken connection that follows a refused upload.
 var gitStatusPhrases = phrases{"rpc failed http #", "rpc failed result * http code #"}
 

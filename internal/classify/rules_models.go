@@ -1,12 +1,5 @@
 package classify
 
-// geminiExits are the Gemini CLI's fatal errors: login, input, settings and the turn limit.
-var geminiExits = exitTable{
-	{Auth, "MODEL.ACCESS", hint, []int{41}},
-	{InvalidRequest, codeUsage, hint, []int{42, 52}},
-	{Rejected, "MODEL.STOPPED", hint, []int{53}},
-}
-
 // modelRules cover model APIs and their command-line clients. Their rate limits
 // and quotas are in limitRules.
 var modelRules = []rule{

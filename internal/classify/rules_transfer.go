@@ -1,9 +1,9 @@
 package classify
 
-// curlExits follow libcurl-errors(3). 22 is left out: it stands for any status.
-var curlExits = exitTable{
+// CurlExits follow libcurl-errors(3). 22 is left out: it stands for any status.
+var CurlExits = exitTable{
 	{InvalidRequest, "REQUEST.BAD_URL", cause, []int{1, 3}},
-	{InvalidRequest, codeUsage, cause, []int{2, 4, 43, 48, 49}},
+	{InvalidRequest, CodeUsage, cause, []int{2, 4, 43, 48, 49}},
 	{Network, "NET.DNS", cause, []int{5, 6}},
 	{Network, "NET.CONNECT", cause, []int{7}},
 	{Network, "NET.ERROR", cause, []int{8, 12, 95, 96, 97}},
@@ -34,18 +34,18 @@ var (
 	wgetCommandPhrases = phrases{"wget * exit code #", "wget * exit status #", "wget * non-zero code #"}
 )
 
-// wgetExits follow its manual. 8 is left out: it stands for any status.
-var wgetExits = exitTable{
-	{InvalidRequest, codeUsage, cause, []int{2}},
+// WgetExits follow its manual. 8 is left out: it stands for any status.
+var WgetExits = exitTable{
+	{InvalidRequest, CodeUsage, cause, []int{2}},
 	{Local, "LOCAL.FILE", cause, []int{3}},
 	{Network, "NET.ERROR", symptom, []int{4}},
 	{Auth, "TLS.CERTIFICATE", cause, []int{5}},
 	{Auth, "AUTH.CREDENTIALS", cause, []int{6}},
 }
 
-// rsyncExits follow rsync(1). A failure of ssh beneath it also gives 12.
-var rsyncExits = exitTable{
-	{InvalidRequest, codeUsage, symptom, []int{1, 4}},
+// RsyncExits follow rsync(1). A failure of ssh beneath it also gives 12.
+var RsyncExits = exitTable{
+	{InvalidRequest, CodeUsage, symptom, []int{1, 4}},
 	{InvalidRequest, "RSYNC.PROTOCOL", cause, []int{2}},
 	{Local, "LOCAL.FILE", symptom, []int{3, 11, 23}},
 	{Network, "NET.CLOSED", hint, []int{10, 12}},

@@ -16,7 +16,7 @@ func mustParse(t *testing.T, list string) Selectors {
 
 func TestSelectorsMatch(t *testing.T) {
 	t.Parallel()
-	f := failure("sh", 12, "  File \"a.py\", line 1\n    except KeyError:\nrequests.exceptions.ProxyError: connection refused")
+	f := failure(12, "  File \"a.py\", line 1\n    except KeyError:\nrequests.exceptions.ProxyError: connection refused")
 	found := Classify(f, nil)
 	for list, want := range map[string]bool{
 		"": false, "any": true, "TRANSIENT": true, "permanent,unknown": false, "auth , Network,": true,
@@ -74,7 +74,7 @@ func FuzzParseSelectors(f *testing.F) {
 	for _, seed := range []string{"transient,unknown", "exit:1-9, GIT.*", "a.b.TimeoutError", "HTTP.503,,", "nope*"} {
 		f.Add(seed)
 	}
-	failed := failure("sh", 1, "TimeoutError: HTTP 503")
+	failed := failure(1, "TimeoutError: HTTP 503")
 	found := Classify(failed, nil)
 	f.Fuzz(func(t *testing.T, list string) {
 		parsed, err := ParseSelectors(list, nil)

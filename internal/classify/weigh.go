@@ -81,7 +81,7 @@ func (r *reading) overtaken(best sighting, last int) bool {
 		hasTrailer := r.out.lineOf(r.sightings[0].first) > at
 		since := r.ordinaryLinesAfter(at)
 		return !hasTrailer && (failedAt > at || since > causeReach || permanent && since > 0)
-	case best.code == codeUsage && best.weight >= cause:
+	case best.code == CodeUsage && best.weight >= cause:
 		return false // help text of any length may follow
 	case permanent && best.weight == symptom:
 		return r.ordinaryLinesAfter(last) > causeReach

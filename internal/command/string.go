@@ -1,17 +1,22 @@
-// Package command understands command lines: it turns a command string into
-// arguments, finds the program behind its wrappers, and quotes arguments back.
+// Package command reads and writes command lines: it turns a command string
+// into arguments, scans arguments, reads scripts, and quotes arguments back.
 package command
 
 import (
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/mattn/go-shellwords"
+	"mvdan.cc/sh/v3/syntax"
 )
+
+// trySetPipefail goes before a string for sh, which may lack the option.
+// "command" keeps that from ending the shell.
+const trySetPipefail = "command set -o pipefail 2>/dev/null || :; "
 
 // FromString returns the arguments that run text as a shell would. Plain words
 // and quotes run directly; anything else goes to a shell that stops at the
@@ -23,17 +28,42 @@ func FromString(text string) ([]string, error) {
 	if strings.ContainsRune(text, 0) {
 		return nil, errors.New("the command holds a NUL byte")
 	}
-	if !onlyWordsAndQuotes(text) {
-		return inShell(text), nil
-	}
-	words, err := shellwords.NewParser().Parse(text)
-	if err != nil {
-		return nil, fmt.Errorf("a quote is not closed: %w", err)
-	}
-	if len(words) == 0 || needsShell(words[0]) {
+	words, splitErr := shellwords.NewParser().Parse(text)
+	script, err := parse(text)
+	switch {
+	case splitErr != nil && err != nil && !strings.Contains(text, "\n") && strings.Contains(err.Error(), "closing quote"):
+		return nil, fmt.Errorf("a quote is not closed: %w", splitErr)
+	case splitErr != nil || err != nil || !isPlain(script, text) || len(words) == 0 || needsShell(words[0]):
 		return inShell(text), nil
 	}
 	return words, nil
+}
+
+// isPlain reports whether a script is only words and quotes, which go-shellwords reads as a shell does.
+func isPlain(script *syntax.File, text string) bool {
+	plain := len(script.Stmts) == 1 && !strings.ContainsAny(text, "\\\r")
+	quoted := map[syntax.Node]bool{}
+	syntax.Walk(script, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case nil, *syntax.File, *syntax.CallExpr, *syntax.Word:
+		case *syntax.Stmt:
+			// This leaves out "!", "&", ";" and a comment.
+			plain = plain && node.Cmd != nil && text[node.Cmd.Pos().Offset():node.Cmd.End().Offset()] == strings.Trim(text, " \t")
+		case *syntax.SglQuoted:
+			plain = plain && !node.Dollar
+		case *syntax.DblQuoted:
+			plain = plain && !node.Dollar
+			for _, part := range node.Parts {
+				quoted[part] = true
+			}
+		case *syntax.Lit:
+			plain = plain && (quoted[node] || !strings.ContainsAny(node.Value, "$*?[]{}~#!"))
+		default:
+			plain = false
+		}
+		return plain
+	})
+	return plain
 }
 
 // MeantForShell reports whether a word that could not be run as a program looks
@@ -42,50 +72,31 @@ func MeantForShell(word string) bool {
 	return strings.ContainsAny(word, " \t\n") || needsShell(word)
 }
 
-func needsShell(first string) bool { return strings.Contains(first, "=") || isShellWord(first) }
+// needsShell reports whether a first word is an assignment, a job, or a builtin or keyword of bash.
+func needsShell(first string) bool {
+	const builtins Words = ". : alias bg bind break builtin caller cd command compgen complete compopt continue " +
+		"declare dirs disown echo enable eval exec exit export false fc fg getopts hash help history jobs kill " +
+		"let local logout mapfile popd printf pushd pwd read readarray readonly return set shift shopt source " +
+		"suspend test times trap true type typeset ulimit umask unalias unset wait"
+	return first == "" || first[0] == '%' || strings.Contains(first, "=") || builtins.Has(first) || syntax.IsKeyword(first)
+}
 
 func inShell(text string) []string {
 	if _, err := exec.LookPath("bash"); err == nil {
 		return []string{"bash", "-eo", "pipefail", "-c", text}
 	}
-	return []string{"sh", "-ec", text}
+	return []string{"sh", "-ec", trySetPipefail + text}
 }
 
-// onlyWordsAndQuotes reports whether go-shellwords reads text as a shell does.
-func onlyWordsAndQuotes(text string) bool {
-	return utf8.ValidString(text) && !strings.ContainsAny(text, "\\\r") &&
-		!hasActive(text, "|&;<>()$`*?[]{}~#!\n", "$`")
-}
-
-// hasActive reports whether text holds, unescaped, one of bare outside quotes, or
-// one of inDouble between double quotes.
-func hasActive(text, bare, inDouble string) bool {
-	var quote rune
-	escaped := false
-	for _, r := range text {
-		switch {
-		case escaped:
-			escaped = false
-		case r == '\\' && quote != '\'':
-			escaped = true
-		case quote == 0 && (r == '\'' || r == '"'):
-			quote = r
-		case quote == 0 && strings.ContainsRune(bare, r), quote == '"' && strings.ContainsRune(inDouble, r):
-			return true
-		case quote != 0 && r == quote:
-			quote = 0
-		}
+// AsFunction returns the arguments that call an exported bash function, if argv
+// names one. A program of that name comes first, since the function may be what
+// called retryx.
+func AsFunction(argv []string) (call []string, isFunction bool) {
+	if os.Getenv("BASH_FUNC_"+argv[0]+"%%") == "" {
+		return argv, false
 	}
-	return false
-}
-
-// isShellWord reports whether name is a builtin or keyword of bash, or could be
-// taken for a job.
-func isShellWord(name string) bool {
-	const words = ". : alias bg bind break builtin caller case cd command compgen complete compopt continue " +
-		"coproc declare dirs disown do done echo elif else enable esac eval exec exit export false fc fg fi " +
-		"for function getopts hash help history if in jobs kill let local logout mapfile popd printf pushd " +
-		"pwd read readarray readonly return select set shift shopt source suspend test then time times trap " +
-		"true type typeset ulimit umask unalias unset until wait while"
-	return name == "" || name[0] == '%' || slices.Contains(strings.Fields(words), name)
+	if _, err := exec.LookPath(argv[0]); err == nil {
+		return argv, false
+	}
+	return slices.Concat([]string{"bash", "-c", `"$0" "$@"`}, argv), true
 }

@@ -108,7 +108,8 @@ func FuzzFromString(f *testing.F) {
 		if err != nil {
 			return
 		}
-		command.LaunchOf(argv)
+		command.ScriptIn(argv).OnlyCommand()
+		command.ScriptIn(argv).Required()
 		if line := command.Quote(argv...); strings.ContainsFunc(line, unicode.IsControl) {
 			t.Errorf("%q is not one printable line", line)
 		}

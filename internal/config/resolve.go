@@ -7,17 +7,13 @@ import (
 	"slices"
 	"time"
 
-	"retryx/internal/acpx"
 	"retryx/internal/classify"
-	"retryx/internal/command"
 	"retryx/internal/policy"
+	"retryx/internal/tool"
 )
 
 const (
-	usualCeiling = 30 * time.Second
-	// Git's servers take longer to come back, so its waits may double six times.
-	gitGrowth           = 64
-	gitCeiling          = 2 * time.Minute
+	usualCeiling        = 30 * time.Second
 	usualBudgetAttempts = 50
 	builtInOrigin       = "built-in"
 )
@@ -25,7 +21,7 @@ const (
 // Situation is what is known when settings are needed. It grows during a run:
 // the target may be found late, and the code only after a failure.
 type Situation struct {
-	Program    command.Name
+	Defaults   tool.Defaults
 	Target     policy.TargetName
 	Code       classify.Code
 	Adaptation policy.Adaptation
@@ -66,7 +62,7 @@ func (r *Resolver) With(flags Layer, configPath string) (*Resolver, error) {
 }
 
 func newResolver(flags, environment Layer, file *File) (*Resolver, error) {
-	r := &Resolver{flags: flags, environment: environment, file: file, codes: acpx.Codes()}
+	r := &Resolver{flags: flags, environment: environment, file: file, codes: tool.Codes()}
 	for _, rule := range file.rules {
 		r.codes = append(r.codes, rule.Code)
 	}
@@ -129,7 +125,7 @@ func (r *Resolver) Resolve(situation Situation) *Settings {
 	if situation.Queued {
 		s.fitQueue()
 	}
-	s.deriveDefaults(situation.Program)
+	s.deriveDefaults(situation.Defaults)
 	return s
 }
 
@@ -155,26 +151,30 @@ func (s *Settings) fitQueue() {
 }
 
 // deriveDefaults fills in the defaults that depend on the program or on other settings.
-func (s *Settings) deriveDefaults(program command.Name) {
+func (s *Settings) deriveDefaults(program tool.Defaults) {
 	const origin = builtInOrigin
 	if !s.setByUser(MaxDelay) {
 		ceiling := usualCeiling
-		if program == "git" {
-			ceiling = min(s.Backoff.Delay, gitCeiling/gitGrowth) * gitGrowth
+		if program.Growth > 0 {
+			ceiling = min(s.Backoff.Delay, program.Ceiling/time.Duration(program.Growth)) * time.Duration(program.Growth)
 		}
 		ceiling = max(cmp.Or(s.Backoff.Ceiling, ceiling), s.Backoff.Delay)
 		s.derive(MaxDelay, ceiling.String(), cmp.Or(s.Origin(MaxDelay), origin))
 	}
 	if !s.setByUser(RetryOn) {
-		s.derive(RetryOn, classify.DefaultRetryOn(program), origin)
+		selectors := "transient,unknown"
+		if program.TransientOnly {
+			selectors = "transient"
+		}
+		s.derive(RetryOn, selectors, origin)
 	}
 	if !s.setByUser(BudgetAttempts) {
 		s.derive(BudgetAttempts, formatCount(max(usualBudgetAttempts, s.MaxRetries+1)), origin)
 	}
 	if !s.setByUser(MalformedRetries) {
 		retries := s.MaxRetries
-		if program == "acpx" && !s.EscalateTemp {
-			retries = 1
+		if program.MalformedRetries > 0 && !s.EscalateTemp {
+			retries = program.MalformedRetries
 		}
 		s.derive(MalformedRetries, formatCount(retries), origin)
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"retryx/internal/policy"
+	"retryx/internal/tool"
 )
 
 func flagsOf(t *testing.T, words ...string) Layer {
@@ -71,13 +72,13 @@ func TestTheCeilingDependsOnToolAndDelay(t *testing.T) {
 		{Situation{}, "delay=45", 45 * time.Second},
 		{Situation{}, "delay=45 max-delay=10", 10 * time.Second},
 		{Situation{}, "max-delay=0", 0},
-		{Situation{Program: "git"}, "", 64 * time.Second},
-		{Situation{Program: "git"}, "delay=100ms", 6400 * time.Millisecond},
-		{Situation{Program: "git"}, "delay=5", 2 * time.Minute},
-		{Situation{Program: "git"}, "delay=1h", time.Hour},
+		{Situation{Defaults: tool.Named("git").Defaults}, "", 64 * time.Second},
+		{Situation{Defaults: tool.Named("git").Defaults}, "delay=100ms", 6400 * time.Millisecond},
+		{Situation{Defaults: tool.Named("git").Defaults}, "delay=5", 2 * time.Minute},
+		{Situation{Defaults: tool.Named("git").Defaults}, "delay=1h", time.Hour},
 		{Situation{Target: "ollama"}, "", 10 * time.Second},
 		{Situation{Target: "ollama"}, "delay=20", 20 * time.Second},
-		{Situation{Program: "git", Queued: true}, "", 5 * time.Minute},
+		{Situation{Defaults: tool.Named("git").Defaults, Queued: true}, "", 5 * time.Minute},
 	} {
 		if got := mustLoad(t, "{}", strings.Fields(test.flags)...).Resolve(test.situation).Backoff.Ceiling; got != test.want {
 			t.Errorf("%+v: the ceiling is %v", test, got)

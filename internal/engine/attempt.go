@@ -48,12 +48,12 @@ func (c *course) attempt(ctx context.Context, gate policy.Gate) stop {
 func (c *course) execute(ctx context.Context) runner.Result {
 	attempt := Attempt{Number: c.runs, Of: c.settings.MaxRetries + 1, Fallback: !c.primary, Temperature: c.temperature(c.runs)}
 	spec := runner.Attempt{
-		Argv:        c.commandLine(attempt.Temperature),
 		Env:         c.variables(c.runs),
 		Timeout:     c.within(c.settings.Timeout),
 		IdleTimeout: c.settings.IdleTimeout,
 	}
 	watch := c.watch(&spec)
+	spec.Argv = c.commandLine(attempt.Temperature)
 	c.emit(Event{Kind: AttemptStarted, Attempt: attempt, Command: c.command(spec.Argv)})
 	started := time.Now()
 	result := c.Runner.Run(ctx, spec)
@@ -66,8 +66,8 @@ func (c *course) execute(ctx context.Context) runner.Result {
 // commandLine returns the arguments as they are run.
 func (c *course) commandLine(temperature string) []string {
 	argv := c.argv
-	if c.agent != nil && !c.withoutInnerLayer {
-		argv = c.agent.WithPromptRetries(argv, c.settings.PromptRetries)
+	if c.part.Argv != nil {
+		argv = c.part.Argv
 	}
 	if temperature == "" {
 		return argv
@@ -106,10 +106,10 @@ func (c *course) variables(number int) []string {
 // client has been killed.
 func (c *course) cancelAgentTurn(ctx context.Context) {
 	const limit = 10 * time.Second
-	if c.agent == nil || c.judged.cannotStart {
+	if c.judged.cannotStart {
 		return
 	}
-	if argv := c.agent.CancelArgv(c.argv); argv != nil {
+	if argv := c.part.Cancel; argv != nil {
 		c.Runner.RunAside(context.WithoutCancel(ctx), runner.Attempt{Argv: argv, Timeout: limit})
 	}
 }

@@ -1,18 +1,15 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"sync"
 	"time"
 
-	"retryx/internal/acpx"
 	"retryx/internal/classify"
-	"retryx/internal/command"
 	"retryx/internal/config"
 	"retryx/internal/policy"
 	"retryx/internal/state"
-	"retryx/internal/target"
+	"retryx/internal/tool"
 )
 
 // course is the attempts at one command: the job's own, or a fallback.
@@ -20,10 +17,7 @@ type course struct {
 	*invocation
 	argv    []string
 	primary bool
-	// program has the name that --tool gives it.
-	program command.Program
-	// agent is nil unless the command is acpx.
-	agent *acpx.Invocation
+	program tool.Call
 	// tool is worked out on demand, as most runs never store it.
 	tool func() policy.Tool
 
@@ -46,6 +40,7 @@ type course struct {
 	// signedIn means that the target's record may name this invocation.
 	signedIn bool
 	judged   judgement
+	part     tool.Attempt
 	end      stop
 }
 
@@ -61,34 +56,19 @@ type stop struct {
 func (s stop) stops() bool { return s.reason != "" }
 
 func (inv *invocation) newCourse(argv []string, primary bool) *course {
-	c := &course{invocation: inv, argv: argv, primary: primary, program: command.Identify(argv)}
-	base, actual := inv.job.Config.Base(), c.program
-	c.tool = sync.OnceValue(c.storedTool)
-	if primary {
-		c.program.Name = cmp.Or(base.Tool, actual.Name)
-		c.target = StoredName(inv.redactor, base.Target)
+	c := &course{invocation: inv, argv: argv, primary: primary, program: tool.Identify(argv, inv.job.Dir)}
+	c.tool = sync.OnceValue(func() policy.Tool { return tool.Identify(c.redactor.Args(argv), inv.job.Dir).Label() })
+	if base := inv.job.Config.Base(); primary {
+		c.program, c.target = c.program.As(base.Tool), StoredName(inv.redactor, base.Target)
 	}
-	if c.program.Name == "acpx" {
-		agent := acpx.ParseIn(inv.job.Dir, actual)
-		c.agent, c.target = &agent, cmp.Or(c.target, policy.TargetName(agent.Agent()))
-	} else if c.target == "" {
-		c.target, c.lookupDue = policy.TargetName(target.Named(actual)), target.NeedsLookup(actual)
+	if c.target == "" {
+		c.target, c.lookupDue = c.program.Target(), c.program.Lookup() != nil
 	}
 	if inv.job.Queued != nil {
 		c.runs = inv.job.Queued.Runs
 	}
 	c.resolve()
 	return c
-}
-
-// storedTool masks the command first: a secret is no longer recognised once it
-// has been cut out of its line and put in lower case.
-func (c *course) storedTool() policy.Tool {
-	program := command.Identify(c.redactor.Args(c.argv))
-	if c.agent != nil {
-		return policy.Tool(target.ToolWith(program.Name, c.agent.Subcommand()))
-	}
-	return policy.Tool(target.Tool(program))
 }
 
 // resolve brings the settings up to date with what is now known.
@@ -98,7 +78,7 @@ func (c *course) resolve() {
 		code = c.job.Queued.Last.Code
 	}
 	c.settings = c.job.Config.Resolve(config.Situation{
-		Program: c.program.Name, Target: c.target, Code: code, Adaptation: c.adaptation, Queued: c.job.Queued != nil,
+		Defaults: c.program.Tool.Defaults, Target: c.target, Code: code, Adaptation: c.adaptation, Queued: c.job.Queued != nil,
 	})
 }
 
@@ -113,7 +93,7 @@ func (c *course) findTargetIfNeeded(ctx context.Context) {
 func (c *course) findTarget(ctx context.Context) {
 	if c.lookupDue {
 		c.lookupDue = false
-		c.target = policy.TargetName(target.Lookup(ctx, c.argv, command.Identify(c.argv), c.job.Dir))
+		c.target = c.program.Lookup()(ctx)
 		c.resolve()
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"retryx/internal/classify"
 	"retryx/internal/command"
 	"retryx/internal/runner"
+	"retryx/internal/tool"
 )
 
 // judgement is an attempt with all that decides whether it is run again.
@@ -26,15 +27,15 @@ type judgement struct {
 
 func (c *course) judge(attempt Attempt, result runner.Result, w *watch) judgement {
 	j := judgement{Attempt: attempt, noRerun: result.NoRerun, failure: classify.Failure{
-		Program: c.program, ExitCode: result.ExitCode, Stdout: result.Stdout, Stderr: result.Stderr, Now: time.Now(),
+		Profile: c.program.Tool.Profile, Mask: c.redactor.Text, ExitCode: result.ExitCode, Stdout: result.Stdout, Stderr: result.Stderr, Now: time.Now(),
 	}}
 	j.ExitCode = result.ExitCode
 	if result.Ending == runner.Exited {
-		c.readOutput(&j, w)
+		c.readOutput(&j)
 	} else {
 		c.readEnding(&j, result)
-		if w.transcript != nil && !j.cannotStart {
-			j.hazard = w.transcript.CutShort()
+		if c.part.Read != nil && !j.cannotStart {
+			j.hazard = c.part.Read(tool.End{Stopped: true}).Hazard
 		}
 	}
 	if j.sighting = w.finish(); result.Ending == runner.Exited && !j.Finding.Failed() {
@@ -47,7 +48,7 @@ func (c *course) judge(attempt Attempt, result runner.Result, w *watch) judgemen
 		j.ExitCode = ExitUnusableOutput
 	}
 	j.failure.ExitCode = j.ExitCode
-	if w.transcript != nil {
+	if c.part.Read != nil {
 		// Selectors must not see the prompt or the answer.
 		j.failure.Stdout = []byte(j.Finding.Evidence)
 	}
@@ -60,12 +61,12 @@ func (c *course) judge(attempt Attempt, result runner.Result, w *watch) judgemen
 }
 
 // readOutput judges a command that came to its own end.
-func (c *course) readOutput(j *judgement, w *watch) {
+func (c *course) readOutput(j *judgement) {
 	rules := c.job.Config.Rules()
 	switch {
-	case w.transcript != nil:
-		outcome := w.transcript.Outcome(j.failure, rules)
-		j.Finding, j.hazard, j.flagRejected = outcome.Finding, outcome.Hazard, outcome.FlagRejected
+	case c.part.Read != nil:
+		outcome := c.part.Read(tool.End{Failure: j.failure, Rules: rules})
+		j.Finding, j.hazard, j.flagRejected = outcome.Finding, outcome.Hazard, outcome.Refused != ""
 	case j.ExitCode != 0:
 		j.Finding = classify.Classify(j.failure, rules)
 		if j.Finding.Class == classify.Unknown && j.Held > 0 && !bytes.Contains(j.failure.Stderr, []byte(j.Finding.Evidence)) {

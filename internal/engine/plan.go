@@ -8,6 +8,7 @@ import (
 
 	"retryx/internal/config"
 	"retryx/internal/policy"
+	"retryx/internal/tool"
 )
 
 // shownWaits is how many waits a Plan lists.
@@ -77,6 +78,7 @@ func (inv *invocation) masked(settings []config.Assignment) []config.Assignment 
 func (c *course) plan(ctx context.Context) CoursePlan {
 	c.learn(ctx)
 	s := c.settings
+	c.part = c.program.Begin(tool.Setup{PromptRetries: s.PromptRetries, DryRun: true})
 	plan := CoursePlan{
 		Command: c.command(c.commandLine(c.temperature(1))), Target: c.target, Health: c.health, Adaptation: c.adaptation,
 		Attempts: min(s.MaxRetries+1, s.Budget.Attempts), AttemptSeconds: math.Inf(1),
@@ -93,22 +95,11 @@ func (c *course) plan(ctx context.Context) CoursePlan {
 	if plan.Attempts == policy.Unlimited {
 		plan.WaitSeconds = math.Inf(1)
 	}
-	if c.agent != nil && c.agent.IsTurn() {
-		plan.Prompts = c.innerRetries() + 1
-		if longest, bounded := c.agent.LongestTurn(plan.Prompts); bounded {
-			plan.AttemptSeconds = longest
-		}
+	if plan.Prompts = c.part.Prompts; c.part.LongestSeconds > 0 {
+		plan.AttemptSeconds = c.part.LongestSeconds
 	}
 	if s.Timeout > 0 {
 		plan.AttemptSeconds = min(plan.AttemptSeconds, s.Timeout.Seconds())
 	}
 	return plan
-}
-
-func (c *course) innerRetries() int {
-	own, _ := c.agent.OwnPromptRetries()
-	if len(c.commandLine("")) > len(c.argv) {
-		return c.settings.PromptRetries
-	}
-	return own
 }

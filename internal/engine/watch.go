@@ -3,15 +3,14 @@ package engine
 import (
 	"io"
 
-	"retryx/internal/acpx"
 	"retryx/internal/classify"
 	"retryx/internal/expect"
 	"retryx/internal/runner"
+	"retryx/internal/tool"
 )
 
 // watch is all that reads an attempt's output as it streams past. A plain run has none of it.
 type watch struct {
-	transcript *acpx.Reader
 	// expected is --expect, and nonBlank is --escalate-temp.
 	expected, nonBlank     *expect.Check
 	retryMatch, abortMatch []*expect.Check
@@ -32,10 +31,9 @@ func (c *course) watch(attempt *runner.Attempt) *watch {
 	if c.settings.EscalateTemp {
 		w.nonBlank = c.newCheck(&attempt.Answer, expect.NonEmpty())
 	}
-	if c.agent != nil {
-		// The checks then judge the agent's answer, not the transcript around it.
-		w.transcript = c.agent.NewReader(attempt.Answer)
-		attempt.Answer = w.transcript
+	c.part = c.program.Begin(tool.Setup{Answer: attempt.Answer, PromptRetries: c.settings.PromptRetries, Plain: c.withoutInnerLayer})
+	if c.part.Stdout != nil {
+		attempt.Answer = c.part.Stdout
 	}
 	for _, tap := range []*io.Writer{&attempt.TapStdout, &attempt.TapStderr} {
 		for _, pattern := range c.settings.RetryMatch {

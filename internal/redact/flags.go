@@ -5,34 +5,24 @@ import (
 	"strings"
 
 	"retryx/internal/command"
+	"retryx/internal/tool"
 )
 
-// shortFlags are the flags that take a secret only in some programs.
-type shortFlags struct {
-	// after lists the program names or subcommands that give the flags this meaning.
-	after string
-	flags string
-	// attachedOnly is for flags that prompt when they stand alone.
-	attachedOnly bool
-	// once is for a wrapper, whose flags mean something else to what it runs.
-	once bool
-}
-
-var secretFlags = []shortFlags{
-	{after: "curl", flags: "-u --user -U --proxy-user -b"},
-	{after: "mysql mysqldump mysqladmin mysqlimport mysqlcheck mariadb mariadb-dump 7z", flags: "-p", attachedOnly: true},
-	{after: "sshpass", flags: "-p", once: true},
-	{after: "login mongo mongosh mongodump mongorestore twine", flags: "-p"},
-	{after: "redis-cli valkey-cli http https xh", flags: "-a"},
-	{after: "sqlcmd bcp zip unzip ipmitool", flags: "-P"},
-	{after: "ldapsearch ldapadd ldapmodify", flags: "-w"},
-	{after: "nuget", flags: "-k"},
-	{after: "secret", flags: "-b --body --value"},
+// secretFlagsAfter returns the flags that take a secret once word, a program or a subcommand, has been seen.
+func secretFlagsAfter(word string) tool.SecretFlags {
+	switch name := command.NameOf(word); name {
+	case "login":
+		return tool.SecretFlags{Flags: "-p"}
+	case "secret":
+		return tool.SecretFlags{Flags: "-b --body --value"}
+	default:
+		return tool.Named(name).Secrets
+	}
 }
 
 // flagReader follows a command line word by word.
 type flagReader struct {
-	active   []shortFlags
+	active   []tool.SecretFlags
 	previous string
 }
 
@@ -47,8 +37,8 @@ func (r *flagReader) next(word string) (start int, announced bool) {
 		return len(word), previous == "set" && strings.ContainsAny(word, "_.") && isSecretName(word)
 	}
 	for i, known := range r.active {
-		if start, announced = known.match(word); announced {
-			if known.once {
+		if start, announced = matchFlag(known, word); announced {
+			if known.Once {
 				r.active = slices.Delete(r.active, i, i+1)
 			}
 			return start, true
@@ -58,25 +48,22 @@ func (r *flagReader) next(word string) (start int, announced bool) {
 }
 
 func (r *flagReader) activate(word string) {
-	name := string(command.NameOf(word))
-	for _, known := range secretFlags {
-		if strings.Contains(known.after, name) && listed(name, known.after) && !slices.Contains(r.active, known) {
-			r.active = append(r.active, known)
-		}
+	if known := secretFlagsAfter(word); known.Flags != "" && !slices.Contains(r.active, known) {
+		r.active = append(r.active, known)
 	}
 }
 
-func (f shortFlags) match(word string) (start int, matched bool) {
-	for flag := range strings.SplitSeq(f.flags, " ") {
+func matchFlag(f tool.SecretFlags, word string) (start int, matched bool) {
+	for flag := range strings.SplitSeq(string(f.Flags), " ") {
 		short := len(flag) == len("-x")
 		switch {
 		case word == flag:
-			return len(word), !f.attachedOnly
+			return len(word), !f.AttachedOnly
 		case strings.HasPrefix(word, flag+"="):
 			return len(flag) + 1, true
 		case short && strings.HasPrefix(word, flag):
 			return len(flag), true
-		case short && f.after == "curl" && strings.TrimLeft(word[1:], "sSfLkviI") == flag[1:]:
+		case short && strings.TrimLeft(word[1:], f.After) == flag[1:]:
 			return len(word), true
 		}
 	}

@@ -1,0 +1,175 @@
+package command
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Script is the text that a shell is given to run.
+type Script string
+
+// Simple is one command of a script. Its words have lost their quotes but are
+// not expanded: good for reading, not for running.
+type Simple struct {
+	Words []string
+	// Env holds the NAME=value words before it, and Dir the folder that cd has changed to.
+	Env []string
+	Dir string
+	// Redirected means that its stdout is not the script's.
+	Redirected bool
+}
+
+// ScriptIn returns the STRING of `sh -c STRING`, or "".
+func ScriptIn(argv []string) Script {
+	const shells Words = "sh bash dash zsh"
+	if len(argv) == 0 || !shells.Has(string(NameOf(argv[0]))) {
+		return ""
+	}
+	if args := ScanLeading(argv[1:], "-o -O --rcfile --init-file"); args.Has("-c") {
+		return Script(strings.TrimPrefix(args.Operand(0), trySetPipefail))
+	}
+	return ""
+}
+
+func parse(text string) (*syntax.File, error) {
+	return syntax.NewParser().Parse(strings.NewReader(text), "")
+}
+
+// statements are none if the script cannot be parsed, which is for the shell to report.
+func (s Script) statements() []*syntax.Stmt {
+	if file, err := parse(string(s)); err == nil {
+		return file.Stmts
+	}
+	return nil
+}
+
+// OnlyCommand returns the script's command, if all before it merely sets the folder, variables or options.
+func (s Script) OnlyCommand() (only Simple, found bool) {
+	for _, statement := range sequence(s.statements()) {
+		if len(only.Words) > 0 || statement.Negated || statement.Background {
+			return Simple{}, false
+		}
+		switch node := statement.Cmd.(type) {
+		case *syntax.DeclClause:
+			only.Env = append(only.Env, s.assignments(node.Args)...)
+		case *syntax.CallExpr:
+			only.Env = append(only.Env, s.assignments(node.Assigns)...)
+			switch words := s.words(node.Args); {
+			case len(words) == 0 || words[0] == "set":
+			case words[0] == "cd" && len(words) == 2:
+				only.Dir = Within(only.Dir, words[1])
+			default:
+				only.Words, only.Redirected = words, slices.ContainsFunc(statement.Redirs, redirectsStdout)
+			}
+		default:
+			return Simple{}, false
+		}
+	}
+	return only, len(only.Words) > 0
+}
+
+// sequence flattens "a && b; c" into its statements.
+func sequence(statements []*syntax.Stmt) []*syntax.Stmt {
+	var flat []*syntax.Stmt
+	for _, statement := range statements {
+		if both, ok := statement.Cmd.(*syntax.BinaryCmd); ok && both.Op == syntax.AndStmt && !statement.Background {
+			flat = append(flat, sequence([]*syntax.Stmt{both.X, both.Y})...)
+		} else {
+			flat = append(flat, statement)
+		}
+	}
+	return flat
+}
+
+func redirectsStdout(r *syntax.Redirect) bool {
+	if r.N != nil {
+		return r.N.Value == "1"
+	}
+	return strings.Contains(r.Op.String(), ">") && r.Op != syntax.RdrInOut
+}
+
+// Required returns the words of the commands whose failure the script does not
+// deal with itself: those outside a condition, and not before an "||" that carries on.
+func (s Script) Required() [][]string {
+	var required [][]string
+	optional := map[syntax.Node]bool{}
+	skip := func(statements ...*syntax.Stmt) {
+		for _, statement := range statements {
+			optional[statement] = true
+		}
+	}
+	syntax.Walk(&syntax.File{Stmts: s.statements()}, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Stmt:
+			return !optional[node] && !node.Negated && !node.Background
+		case *syntax.IfClause:
+			skip(node.Cond...)
+		case *syntax.WhileClause:
+			skip(node.Cond...)
+		case *syntax.BinaryCmd:
+			if node.Op == syntax.OrStmt && !exits(node.Y) {
+				skip(node.X)
+			}
+		case *syntax.CallExpr:
+			required = append(required, s.words(node.Args))
+		}
+		return true
+	})
+	return required
+}
+
+func exits(statement *syntax.Stmt) (found bool) {
+	syntax.Walk(statement, func(node syntax.Node) bool {
+		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 && call.Args[0].Lit() == "exit" {
+			found = len(call.Args) == 1 || call.Args[1].Lit() != "0"
+		}
+		return true
+	})
+	return found
+}
+
+func (s Script) assignments(all []*syntax.Assign) []string {
+	var env []string
+	for _, assign := range all {
+		if assign.Name != nil && assign.Value != nil {
+			env = append(env, assign.Name.Value+"="+s.unquoted(assign.Value.Parts))
+		}
+	}
+	return env
+}
+
+func (s Script) words(all []*syntax.Word) []string {
+	words := make([]string, len(all))
+	for i, word := range all {
+		words[i] = s.unquoted(word.Parts)
+	}
+	return words
+}
+
+func (s Script) unquoted(parts []syntax.WordPart) string {
+	var text strings.Builder
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.SglQuoted:
+			text.WriteString(part.Value)
+		case *syntax.DblQuoted:
+			text.WriteString(s.unquoted(part.Parts))
+		case *syntax.Lit:
+			text.WriteString(part.Value)
+		default:
+			text.WriteString(string(s[min(int(part.Pos().Offset()), len(s)):min(int(part.End().Offset()), len(s))]))
+		}
+	}
+	return text.String()
+}
+
+// Within places a relative path in dir.
+func Within(dir, path string) string {
+	if dir == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}

@@ -1,0 +1,76 @@
+package tool
+
+import (
+	"io"
+
+	"retryx/internal/classify"
+)
+
+// Setup is what a tool is told before an attempt.
+type Setup struct {
+	// Answer, if set, wants the part of stdout that --expect judges.
+	Answer        io.Writer
+	PromptRetries int
+	// Plain forbids additions to the command line, because the program has refused one.
+	Plain bool
+	// DryRun means that the command will not run, so nothing may be created or examined for it.
+	DryRun bool
+}
+
+// Attempt is a tool's part in one attempt. The zero value runs the command as it
+// was given and leaves its failure to the classifier.
+type Attempt struct {
+	// Argv, if set, replaces the command line. See Call.WithArgs.
+	Argv []string
+	// Env holds NAME=value pairs to add.
+	Env []string
+	// Stdout, if set, is given all of stdout, and passes the answer on to
+	// Setup.Answer. Selectors then never see stdout.
+	Stdout io.Writer
+	// Read judges the attempt in the classifier's place, whatever its exit code.
+	Read func(End) Reading
+	// Cancel is the command that stops work which outlives a killed attempt.
+	Cancel []string
+	// CleanUp removes what the failed attempt left in the way of a retry or a fallback.
+	CleanUp func()
+	// Close frees what Begin made. It is called right after Read.
+	Close func()
+
+	// Prompts is how often an agent may be sent the prompt in the attempt, and
+	// LongestSeconds the program's own limit on it. Zero means none.
+	Prompts        int
+	LongestSeconds float64
+}
+
+// End is what an attempt left behind.
+type End struct {
+	classify.Failure
+	Rules []classify.UserRule
+	// Stopped means that retryx ended the attempt. Only the Reading's Hazard counts then.
+	Stopped bool
+	// InDoubt means that an earlier attempt may have been applied.
+	InDoubt bool
+}
+
+// Classified returns the classifier's finding, which is zero for exit 0.
+func (e End) Classified() classify.Finding {
+	if e.ExitCode == 0 || e.Stopped {
+		return classify.Finding{}
+	}
+	return classify.Classify(e.Failure, e.Rules)
+}
+
+// Reading is how an attempt really went.
+type Reading struct {
+	// Finding is zero for a success. It may be a failure despite exit 0.
+	Finding classify.Finding
+	// Hazard, if set, is a clause that says why a rerun would be blind, whatever the failure.
+	Hazard string
+	// CallerJudges means that the output shows the caller this failure, so exit 0 stands if it lasts.
+	CallerJudges bool
+	// AlreadyDone means that the command failed only because the end state is provably the one asked for.
+	AlreadyDone bool
+	// Refused, if set, says that the program refused what Begin added. The
+	// attempt does not count, and is made again with Setup.Plain.
+	Refused string
+}

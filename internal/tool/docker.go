@@ -1,0 +1,3 @@
+package tool
+
+var docker = Tool{Names: "docker podman buildah skopeo", Subcommands: "build buildx compose copy exec inspect login manifest pull push run"}

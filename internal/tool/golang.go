@@ -1,0 +1,3 @@
+package tool
+
+var golang = Tool{Names: "go", Subcommands: "build generate get install list mod run test vet"}
