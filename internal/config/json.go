@@ -17,6 +17,9 @@ import (
 	"retryx/internal/suggest"
 )
 
+// deepestNesting is far more than a config file needs. The parser recurses with no limit of its own.
+const deepestNesting = 100
+
 // source is a file's name and where its lines begin.
 type source struct {
 	path       string
@@ -40,6 +43,9 @@ func parseJSON(path string, content []byte) (node, error) {
 	if err != nil {
 		return node{}, fmt.Errorf("%s: %w", path, err)
 	}
+	if line := lineTooDeep(text); line > 0 {
+		return node{}, fmt.Errorf("%s: line %d: lists and objects may be nested at most %d deep", path, line, deepestNesting)
+	}
 	// A last line that is a comment needs its newline.
 	text = append(text, '\n')
 	root, err := hujson.Parse(text)
@@ -59,6 +65,45 @@ func parseJSON(path string, content []byte) (node, error) {
 		start += len(line)
 	}
 	return node{source: file, offset: root.StartOffset, value: root.Value}, nil
+}
+
+// lineTooDeep returns the line on which the nesting passes deepestNesting, or 0.
+func lineTooDeep(text []byte) int {
+	depth := 0
+	for rest := text; len(rest) > 0; {
+		switch rest[0] {
+		case '[', '{':
+			depth++
+		case ']', '}':
+			depth--
+		}
+		if depth > deepestNesting {
+			return 1 + bytes.Count(text[:len(text)-len(rest)], []byte("\n"))
+		}
+		rest = skipToken(rest)
+	}
+	return 0
+}
+
+// skipToken returns what follows the comment, the string or else the byte that text begins with.
+func skipToken(text []byte) (rest []byte) {
+	switch {
+	case bytes.HasPrefix(text, []byte("//")):
+		_, rest, _ = bytes.Cut(text, []byte("\n"))
+	case bytes.HasPrefix(text, []byte("/*")):
+		_, rest, _ = bytes.Cut(text[2:], []byte("*/"))
+	case text[0] == '"':
+		end := 1
+		for ; end < len(text) && text[end] != '"'; end++ {
+			if text[end] == '\\' {
+				end++
+			}
+		}
+		rest = text[min(end+1, len(text)):]
+	default:
+		rest = text[1:]
+	}
+	return rest
 }
 
 func (n node) where() string {
