@@ -95,10 +95,8 @@ func TestParallelItemsKeepTheirLinesWhole(t *testing.T) {
 		s.enqueue("-c", names+`; printf $me; printf $me >&2; touch $me; until [ -e $other ]; do sleep 0.01; done; printf $me; echo $me >&2`)
 	}
 	got := s.retryx("queue", "drain", "-q", "--jobs", "2")
-	for _, stream := range []string{got.stdout, got.stderr} {
-		if stream != "aa\nbb\n" && stream != "bb\naa\n" {
-			t.Errorf("the output is %q", stream)
-		}
+	if got.stdout != "aabb" && got.stdout != "bbaa" || got.stderr != "aa\nbb\n" && got.stderr != "bb\naa\n" {
+		t.Errorf("the output is %q and %q", got.stdout, got.stderr)
 	}
 }
 

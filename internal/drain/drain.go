@@ -13,10 +13,10 @@ import (
 )
 
 const (
-	// look is how often a waiting drainer checks whether the queue has changed.
-	look = 100 * time.Millisecond
-	// recheck is how often it tries an item that another drainer holds, in case that one has died.
-	recheck = time.Second
+	// pollInterval is how often a waiting drainer checks whether the queue has changed.
+	pollInterval = 100 * time.Millisecond
+	// reclaimInterval is how often it tries an item that another drainer holds, in case that one has died.
+	reclaimInterval = time.Second
 )
 
 // Progress is told how a drain is going. Its methods may be called concurrently.
@@ -38,8 +38,8 @@ type Drainer struct {
 
 	mu      sync.Mutex
 	summary Summary
-	// taken are the items of this round that another drainer had.
-	taken []state.ItemID
+	// claimedElsewhere are the items of this round that another drainer was running.
+	claimedElsewhere []state.Item
 	// failure stops further items from starting.
 	failure error
 }
@@ -72,10 +72,10 @@ func (d *Drainer) Drain(ctx context.Context) (Summary, error) {
 		now := time.Now()
 		ready := slices.DeleteFunc(slices.Clone(live), func(item state.Item) bool { return !item.Ready(now) })
 		d.round(ctx, ready)
-		if d.Wait && len(ready) == len(d.taken) {
-			d.sleep(ctx, nextTurn(live, now), changed)
+		if d.Wait && len(ready) == len(d.claimedElsewhere) {
+			d.sleep(ctx, untilNextReady(live, now), changed)
 		} else if !d.Wait {
-			d.letOthersFinish(ctx)
+			d.awaitClaimed(ctx)
 		}
 	}
 }
@@ -89,7 +89,7 @@ func (d *Drainer) list(ctx context.Context) []state.Item {
 
 // round starts the items in order, Jobs at a time.
 func (d *Drainer) round(ctx context.Context, ready []state.Item) {
-	d.taken = nil
+	d.claimedElsewhere = nil
 	var running sync.WaitGroup
 	slots := make(chan struct{}, d.Jobs)
 	for i, listed := range ready {
@@ -99,20 +99,20 @@ func (d *Drainer) round(ctx context.Context, ready []state.Item) {
 		claim, err := d.Queue.Claim(ctx, listed)
 		if claim == nil {
 			d.fail(err)
-			d.taken = append(d.taken, listed.ID)
+			d.claimedElsewhere = append(d.claimedElsewhere, listed)
 			<-slots
 			continue
 		}
 		d.Progress.Starting(claim.Item, i+1, len(ready))
 		running.Go(func() {
-			d.fail(d.serve(ctx, claim))
+			d.fail(d.runClaimed(ctx, claim))
 			<-slots
 		})
 	}
 	running.Wait()
 }
 
-func (d *Drainer) serve(ctx context.Context, claim *state.Claim) error {
+func (d *Drainer) runClaimed(ctx context.Context, claim *state.Claim) error {
 	outcome, runErr := d.Run(ctx, claim.Item)
 	result, counts := outcome.QueueResult()
 	if !counts {
@@ -135,23 +135,22 @@ func (d *Drainer) serve(ctx context.Context, claim *state.Claim) error {
 	return runErr
 }
 
-// letOthersFinish gives items that another drainer is running a moment, so that
-// drainers which empty a queue together all report it empty.
-func (d *Drainer) letOthersFinish(ctx context.Context) {
-	giveUp := time.Now().Add(recheck)
-	for _, id := range d.taken {
-		for d.Queue.Running(id) && time.Now().Before(giveUp) && ctx.Err() == nil {
-			time.Sleep(look / 10)
-		}
+// awaitClaimed tries for a moment to get the items that were claimed elsewhere.
+// Drainers that empty a queue together then all report it empty, and the processes
+// of a drainer that was just killed have time to end.
+func (d *Drainer) awaitClaimed(ctx context.Context) {
+	for giveUp := time.Now().Add(reclaimInterval); len(d.claimedElsewhere) > 0 && time.Now().Before(giveUp) && !d.stopped(ctx); {
+		time.Sleep(pollInterval / 10)
+		d.round(ctx, slices.DeleteFunc(d.claimedElsewhere, func(item state.Item) bool { return !d.Queue.Running(item.ID) }))
 	}
 }
 
-// nextTurn returns how long it is until an item may be worth trying.
-func nextTurn(live []state.Item, now time.Time) time.Duration {
+// untilNextReady returns how long it is until an item may be worth trying.
+func untilNextReady(live []state.Item, now time.Time) time.Duration {
 	waits := make([]time.Duration, len(live))
 	for i, item := range live {
 		if waits[i] = item.UntilReady(now); waits[i] == 0 {
-			waits[i] = recheck
+			waits[i] = reclaimInterval
 		}
 	}
 	return slices.Min(waits)
@@ -164,7 +163,7 @@ func (d *Drainer) sleep(ctx context.Context, wait time.Duration, changed time.Ti
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(min(look, time.Until(due))):
+		case <-time.After(min(pollInterval, time.Until(due))):
 		}
 		if !d.Queue.Changed().Equal(changed) {
 			return

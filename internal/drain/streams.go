@@ -40,7 +40,8 @@ func OpenStreams(input []byte, grouped bool) (*Streams, error) {
 	return s, nil
 }
 
-// Close delivers grouped output, and ends a line that the item left open on stderr.
+// Close delivers grouped output. Stdout gets exactly the item's bytes. A line left
+// unfinished on stderr is ended, since the drainer's own messages follow there.
 func (s *Streams) Close(midLine func() bool) error {
 	defer s.discard()
 	if midLine != nil && midLine() {
@@ -54,7 +55,6 @@ func (s *Streams) Close(midLine func() bool) error {
 	return errors.Join(deliver(os.Stdout, s.Stdout), deliver(os.Stderr, s.Stderr))
 }
 
-// deliver copies a file's content as whole lines.
 func deliver(to, from *os.File) error {
 	size, err := from.Seek(0, io.SeekEnd)
 	if err != nil || size == 0 {
@@ -64,11 +64,18 @@ func deliver(to, from *os.File) error {
 		return err
 	}
 	last := []byte{0}
-	if _, err := from.ReadAt(last, size-1); err != nil || last[0] == '\n' {
+	if _, err := from.ReadAt(last, size-1); err != nil || last[0] == '\n' || !isStderr(to) {
 		return err
 	}
 	_, err = fmt.Fprintln(to)
 	return err
+}
+
+// isStderr reports whether file leads to the same place as stderr.
+func isStderr(file *os.File) bool {
+	info, err := file.Stat()
+	stderr, stderrErr := os.Stderr.Stat()
+	return err == nil && stderrErr == nil && os.SameFile(info, stderr)
 }
 
 func (s *Streams) newScratch() (*os.File, error) {

@@ -5,9 +5,14 @@ package state
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"syscall"
 )
+
+// onlyPlain keeps an open from following a link, and from waiting on a FIFO.
+const onlyPlain = syscall.O_NOFOLLOW | syscall.O_NONBLOCK
 
 // checkPrivate fails if anyone but this user can write to path.
 func checkPrivate(path string) error {
@@ -15,13 +20,64 @@ func checkPrivate(path string) error {
 	if err != nil {
 		return err
 	}
-	if owner, ok := info.Sys().(*syscall.Stat_t); ok && int(owner.Uid) != os.Geteuid() {
+	if user, _ := ownerOf(info); user != os.Geteuid() {
 		return fmt.Errorf("%s belongs to another user", path)
 	}
 	if info.Mode().Perm()&0o022 != 0 {
 		return fmt.Errorf("other users can write to %s; if you trust what it holds, run chmod go-w on it", path)
 	}
 	return nil
+}
+
+func ownerOf(info fs.FileInfo) (user, group int) {
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		return int(stat.Uid), int(stat.Gid)
+	}
+	return os.Geteuid(), os.Getegid()
+}
+
+func ownedByAnother(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil {
+		return false
+	}
+	user, _ := ownerOf(info)
+	return user != os.Geteuid()
+}
+
+// inheritOwner gives a file or folder that was just made the owner of like, and
+// its permissions if it is a file. If like does not exist, the owner is that of the
+// enclosing folder. Otherwise one run under sudo would lock a user out of their state.
+// Errors are ignored: only root may give a file away, and some file systems have no owners.
+func inheritOwner(made *os.File, like string) {
+	model, err := os.Stat(like)
+	if err != nil {
+		if folder, err := os.Stat(filepath.Dir(made.Name())); err == nil {
+			user, _ := ownerOf(folder)
+			_ = made.Chown(user, -1)
+		}
+		return
+	}
+	if user, group := ownerOf(model); made.Chown(user, group) != nil {
+		_ = made.Chown(-1, group)
+	}
+	if info, err := made.Stat(); err == nil && model.Mode().IsRegular() {
+		mode := model.Mode().Perm() | privateFile
+		if info.IsDir() {
+			// Whoever may read the file may enter the folder.
+			mode |= mode & 0o444 >> 2
+		}
+		_ = made.Chmod(mode)
+	}
+}
+
+// tryLock locks file until every copy of its descriptor is closed, unless it is locked already.
+func tryLock(file *os.File) (held bool, err error) {
+	err = syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+	if errors.Is(err, syscall.EWOULDBLOCK) {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 // syncFolder makes a new name in dir survive a power cut.

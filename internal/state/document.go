@@ -2,10 +2,12 @@ package state
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"time"
 
 	"retryx/internal/policy"
@@ -14,11 +16,12 @@ import (
 // The state file is ordinary JSON with one record on each line, so that a
 // successful run can find its own, or see that it has none, without decoding the rest.
 const (
-	documentStart = "{\n  \"version\": 1,\n"
 	troubledStart = `  "troubled_until": "`
 	recordStart   = "\n    "
 	documentEnd   = "]\n}\n"
 )
+
+func documentStart() string { return "{\n  \"version\": " + strconv.Itoa(formatVersion) + ",\n" }
 
 type header struct {
 	Version int `json:"version"`
@@ -70,6 +73,10 @@ func decodeDocument(content []byte) (Snapshot, error) {
 		return all, nil
 	}
 	decoded, err := decodeVersioned[document](content)
+	if slices.ContainsFunc(decoded.Budgets, func(r budgetRecord) bool { return r.Key == "" }) ||
+		slices.ContainsFunc(decoded.Targets, func(r targetRecord) bool { return r.Name == "" }) {
+		err = cmp.Or(err, fmt.Errorf("%w: a record has no name", errCorrupt))
+	}
 	for _, record := range decoded.Budgets {
 		all.Budgets[record.Key] = record.Budget
 	}
@@ -79,8 +86,29 @@ func decodeDocument(content []byte) (Snapshot, error) {
 	return all, err
 }
 
+// isForeign reports whether content is some other program's JSON. A newer
+// retryx's is left for decodeDocument to name.
+func isForeign(content []byte) bool {
+	if asWritten(content) || !json.Valid(content) {
+		return false
+	}
+	var members map[string]json.RawMessage
+	if json.Unmarshal(content, &members) != nil {
+		var list []json.RawMessage
+		return json.Unmarshal(content, &list) == nil && len(list) > 0
+	}
+	var only header
+	if json.Unmarshal(content, &only) == nil && only.Version > formatVersion || members["budgets"] != nil && members["targets"] != nil {
+		return false
+	}
+	for _, name := range []string{"version", "troubled_until", "budgets", "targets"} {
+		delete(members, name)
+	}
+	return len(members) > 0
+}
+
 func encodeDocument(all Snapshot) ([]byte, error) {
-	out := bytes.NewBufferString(documentStart)
+	out := bytes.NewBufferString(documentStart())
 	if until := all.troubledUntil(); !until.IsZero() {
 		fmt.Fprintf(out, "%s%s\",\n", troubledStart, until.Format(time.RFC3339Nano))
 	}
@@ -114,7 +142,7 @@ func encodeLines[Name ~string, Value, Record any](out *bytes.Buffer, values map[
 // asWritten reports whether content has the layout that encodeDocument gives.
 // A file that an editor or jq has laid out anew must be decoded whole.
 func asWritten(content []byte) bool {
-	if !bytes.HasPrefix(content, []byte(documentStart)) || !bytes.HasSuffix(content, []byte("\n  "+documentEnd)) {
+	if !bytes.HasPrefix(content, []byte(documentStart())) || !bytes.HasSuffix(content, []byte("\n  "+documentEnd)) {
 		return false
 	}
 	_, first, _ := bytes.Cut(content, []byte(recordStart))
@@ -149,7 +177,7 @@ func peekLine[Record budgetRecord | targetRecord](content []byte, field, name st
 }
 
 func peekTroubledUntil(content []byte) (time.Time, bool) {
-	rest, troubled := bytes.CutPrefix(content, []byte(documentStart+troubledStart))
+	rest, troubled := bytes.CutPrefix(content, []byte(documentStart()+troubledStart))
 	if !troubled {
 		return time.Time{}, len(content) == 0 || asWritten(content)
 	}

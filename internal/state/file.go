@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 )
+
+const lockSuffix = ".lock"
 
 // fileStore keeps everything in one JSON file. The file is only ever replaced
 // whole, so reading it needs no lock.
@@ -59,6 +62,9 @@ func (s *fileStore) Snapshot(ctx context.Context) (Snapshot, error) {
 }
 
 func (s *fileStore) Clear(ctx context.Context) error {
+	if content, err := s.read(); err != nil || len(content) == 0 {
+		return err
+	}
 	return s.rewrite(ctx, func(all Snapshot) bool {
 		changed := len(all.Budgets)+len(all.Targets) > 0
 		clear(all.Budgets)
@@ -78,6 +84,10 @@ func (s *fileStore) read() ([]byte, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
+	// At the default path, whatever is not state is damage.
+	if s.location.path != "" && isForeign(content) {
+		return nil, errors.New("it holds JSON that retryx did not write, so it is left alone")
+	}
 	return content, err
 }
 
@@ -96,10 +106,11 @@ func (s *fileStore) rewrite(ctx context.Context, edit func(Snapshot) (changed bo
 		return err
 	}
 	// Replace what a link points to, and share its lock, rather than replace the link.
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
+	path = followLinks(path)
+	if err := createLock(path); err != nil {
+		return err
 	}
-	return locked(ctx, path+".lock", path, func() error {
+	return locked(ctx, path+lockSuffix, path, func() error {
 		all, err := s.load()
 		if errors.Is(err, errCorrupt) {
 			all, err = newSnapshot(), s.startAfresh(path, err)
@@ -114,6 +125,23 @@ func (s *fileStore) rewrite(ctx context.Context, edit func(Snapshot) (changed bo
 		}
 		return replaceFile(path, path+".tmp", content)
 	})
+}
+
+// createLock makes the lock file if there is none, with the state file's owner.
+func createLock(state string) error {
+	if !modified(state + lockSuffix).IsZero() {
+		return nil
+	}
+	if err := createFolder(filepath.Dir(state), state); err != nil {
+		return err
+	}
+	lock, err := createFile(state+lockSuffix, state, os.O_RDONLY)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return lock.Close()
 }
 
 func (s *fileStore) startAfresh(path string, cause error) error {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"sync"
 	"testing"
 	"time"
 
@@ -32,7 +33,7 @@ func contentOf(t *testing.T, path string) string {
 }
 
 func TestCorruptFilesAreSetAsideWhole(t *testing.T) {
-	for _, content := range []string{"garbage", "{\n  \"version\": 1,\n  \"budg", "[]", "{}", `{"version":1,"budgets":7}`, "\x00\x00"} {
+	for _, content := range []string{"garbage", "{\n  \"version\": 1,\n  \"budg", "[]", "{}", `{"version":1,"budgets":7}`, "\x00\x00", `{"version":1,"targets":[{"name":"app"}]}`} {
 		path, location := fileWith(t, content)
 		warnings := 0
 		store := Open(location, func(string) { warnings++ })
@@ -113,4 +114,37 @@ func FuzzDocument(f *testing.F) {
 			t.Errorf("%s\nreads back as %+v", written, got)
 		}
 	})
+}
+
+func TestAnotherProgramsJSONIsLeftAlone(t *testing.T) {
+	for _, content := range []string{`{"name":"mine","version":1}`, `{"version":"1.0.0","scripts":{}}`, `{"name":"app","targets":[]}`, `[1]`} {
+		path, location := fileWith(t, content)
+		store := mustOpen(t, location)
+		for _, err := range []error{store.Update(t.Context(), Scope{Key: "k"}, fail(false)), store.Clear(t.Context())} {
+			if beside, _ := os.ReadDir(filepath.Dir(path)); err == nil || contentOf(t, path) != content || len(beside) != 1 {
+				t.Errorf("%s: the error is %v, and the folder holds %v", content, err, beside)
+			}
+		}
+	}
+}
+
+// On Windows, an open file can be neither replaced nor removed.
+func TestReadersCostWritersNoUpdate(t *testing.T) {
+	_, location := fileWith(t, "")
+	var writers sync.WaitGroup
+	for range 8 {
+		store := mustOpen(t, location)
+		writers.Go(func() {
+			for range 10 {
+				update(t, store, Scope{Key: "k"}, fail(false))
+				for range 20 {
+					update(t, store, Scope{Key: "other"}, func(*Records, time.Time) {})
+				}
+			}
+		})
+	}
+	writers.Wait()
+	if got := snapshot(t, mustOpen(t, location)).Budgets["k"].Attempts; got != 80 {
+		t.Errorf("counted %d of 80", got)
+	}
 }

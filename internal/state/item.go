@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"unicode/utf8"
 
 	"retryx/internal/policy"
@@ -26,6 +27,12 @@ type Item struct {
 	Flags []Text `json:"flags,omitempty"`
 	policy.Progress
 	Input []byte `json:"stdin,omitempty"`
+
+	// Lock is set on a claimed item. Its command should inherit it, so that the
+	// item stays claimed for as long as any part of the command outlives a killed drainer.
+	Lock *os.File `json:"-"`
+	// Interrupted is set on a claimed item whose last drainer died while running it.
+	Interrupted bool `json:"-"`
 }
 
 type storedItem struct {

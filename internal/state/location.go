@@ -58,9 +58,14 @@ func parseRedisURL(text string) (Location, error) {
 	prefix := cmp.Or(query.Get("prefix"), defaultPrefix)
 	query.Del("prefix")
 	address.RawQuery = query.Encode()
+	// As for redis-cli, a lone name before the @ is the password.
+	if _, hasPassword := address.User.Password(); address.User != nil && !hasPassword {
+		address.User = url.UserPassword("", address.User.Username())
+	}
 	options, err := redis.ParseURL(address.String())
 	if err != nil {
-		return Location{}, malformed
+		// By now the error can only be about the database number or a parameter.
+		return Location{}, fmt.Errorf("in the Redis URL: %s", strings.TrimPrefix(err.Error(), "redis: "))
 	}
 	return Location{redis: options, prefix: prefix}, nil
 }

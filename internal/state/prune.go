@@ -11,7 +11,8 @@ import (
 const (
 	// mostNamedKeys guards against a script that names a new key on every run.
 	mostNamedKeys = 10_000
-	mostHistory   = 1000
+	// mostFailures bounds the failures that all targets keep between them.
+	mostFailures = 1000
 )
 
 // prune drops what has expired, then the oldest of whatever there is too much of.
@@ -19,7 +20,7 @@ func (s Snapshot) prune(now time.Time) {
 	maps.DeleteFunc(s.Budgets, func(_ policy.Key, b policy.Budget) bool { return b.Expired(now) })
 	s.keepNewestKeys(mostHashedKeys, true)
 	s.keepNewestKeys(mostNamedKeys, false)
-	s.keepNewestHistory()
+	s.keepNewestFailures()
 	maps.DeleteFunc(s.Targets, func(_ policy.TargetName, t policy.Target) bool { return now.After(t.Expiry()) })
 }
 
@@ -35,14 +36,14 @@ func (s Snapshot) keepNewestKeys(most int, hashed bool) {
 	}
 }
 
-func (s Snapshot) keepNewestHistory() {
+func (s Snapshot) keepNewestFailures() {
 	var failures []dated[policy.TargetName]
 	for name, target := range s.Targets {
 		for _, failure := range target.History {
 			failures = append(failures, dated[policy.TargetName]{name, failure.At})
 		}
 	}
-	for _, old := range surplus(failures, mostHistory) {
+	for _, old := range surplus(failures, mostFailures) {
 		target := s.Targets[old.name]
 		if target.History = target.History[1:]; len(target.History) > 0 {
 			s.Targets[old.name] = target

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // MostLiveItems is how many items may wait at once.
@@ -40,9 +42,26 @@ func OpenQueue(location Location, warn func(message string)) (*Queue, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir := filepath.Join(filepath.Dir(file), "queue")
+	dir := queueFolder(filepath.Dir(file))
 	queue := &Queue{dir: dir, locks: dir + ".locks", warn: warn}
 	return queue, queue.checkFolders()
+}
+
+// queueFolder keeps root's queue apart in another user's folder, as under sudo -E:
+// each of the two would refuse a queue that the other had made.
+func queueFolder(parent string) string {
+	dir := filepath.Join(parent, "queue")
+	if os.Geteuid() == 0 && checkPrivate(dir) != nil && ownedByAnother(nearestExisting(parent)) {
+		return dir + ".root"
+	}
+	return dir
+}
+
+func nearestExisting(path string) string {
+	for modified(path).IsZero() && path != filepath.Dir(path) {
+		path = filepath.Dir(path)
+	}
+	return path
 }
 
 func (q *Queue) checkFolders() error {
@@ -57,6 +76,9 @@ func (q *Queue) checkFolders() error {
 // Add stores an item, or merges it into a live one for the same work. Its cost
 // does not depend on the length of the queue.
 func (q *Queue) Add(ctx context.Context, item Item) (stored Item, err error) {
+	if err := createFolder(filepath.Dir(q.dir), ""); err != nil {
+		return item, err
+	}
 	if err := errors.Join(os.MkdirAll(q.dir, privateFolder), os.MkdirAll(q.locks, privateFolder)); err != nil {
 		return item, err
 	}
@@ -111,6 +133,9 @@ func (q *Queue) makeRoom() error {
 func (q *Queue) Changed() time.Time { return modified(q.dir) }
 
 func (q *Queue) locked(ctx context.Context, work func() error) error {
+	if err := os.MkdirAll(q.locks, privateFolder); err != nil {
+		return err
+	}
 	return locked(ctx, filepath.Join(q.locks, "queue"), q.dir, work)
 }
 
@@ -169,5 +194,5 @@ func (q *Queue) write(item Item) error {
 	if err := replaceFile(path, filepath.Join(q.dir, ".tmp"), append(content, '\n')); err != nil || item.Live() {
 		return err
 	}
-	return os.Rename(path, q.path(item.ID, finishedSuffix))
+	return robustio.Rename(path, q.path(item.ID, finishedSuffix))
 }

@@ -99,3 +99,26 @@ func TestAFullQueueRefusesNewWorkUntilThereIsRoom(t *testing.T) {
 		t.Error("it took an item past the limit")
 	}
 }
+
+func TestTheNextClaimLearnsThatADrainerDied(t *testing.T) {
+	queue := newQueue(t)
+	item := mustAdd(t, queue, "job")
+	die := func(claim *Claim) error { return claim.Item.Lock.Close() }
+	abandon := func(claim *Claim) error { return claim.Abandon(t.Context()) }
+	finish := func(claim *Claim) (err error) {
+		item.Progress, err = claim.Finish(t.Context(), policy.RunResult{Ran: true, Again: true})
+		return err
+	}
+	for i, step := range []struct {
+		interrupted bool
+		end         func(*Claim) error
+	}{{false, abandon}, {false, die}, {true, abandon}, {true, finish}, {false, finish}} {
+		claim, err := queue.Claim(t.Context(), item)
+		if claim == nil || claim.Item.Interrupted != step.interrupted {
+			t.Fatalf("step %d: the claim is %+v, with error %v", i, claim, err)
+		}
+		if err := step.end(claim); err != nil {
+			t.Fatal(err)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,12 +16,13 @@ import (
 )
 
 const (
-	// redisTimeout bounds each step. A run stops using a store after its first
-	// error, so this is also all that a dead Redis costs.
+	// redisTimeout bounds each step, unless the URL says otherwise. A run stops using
+	// a store after its first error, so this is also all that a dead Redis costs.
 	redisTimeout = 750 * time.Millisecond
-	// contentionLimit ends a transaction that others keep overtaking.
+	noTimeout    = 365 * 24 * time.Hour
+	// contentionLimit ends a transaction that keeps conflicting with others.
 	contentionLimit = 20 * time.Second
-	// longestPause is long enough for hundreds of writers to stop overtaking each other.
+	// longestPause is long enough for hundreds of writers to stop conflicting.
 	longestPause = 2 * time.Second
 	scanBatch    = 1000
 )
@@ -35,7 +37,12 @@ type redisStore struct {
 func newRedisStore(location Location, warn func(string)) *redisStore {
 	logging.Disable()
 	options := *location.redis
-	options.DialTimeout, options.ReadTimeout, options.WriteTimeout = redisTimeout, redisTimeout, redisTimeout
+	for _, timeout := range []*time.Duration{&options.DialTimeout, &options.ReadTimeout, &options.WriteTimeout} {
+		// The library reads a URL's 0 as negative, for no limit, which its dialer takes as already expired.
+		if *timeout = cmp.Or(*timeout, redisTimeout); *timeout < 0 {
+			*timeout = noTimeout
+		}
+	}
 	// The library's own retries would multiply the timeout, and could repeat a write.
 	options.MaxRetries, options.DialerRetries = -1, 1
 	options.Protocol, options.DisableIdentity, options.PoolSize = 2, true, 1
@@ -78,7 +85,7 @@ func (s *redisStore) transact(ctx context.Context, tx *redis.Tx, scope Scope, ch
 		return nil
 	}
 	var surplus *redis.StringSliceCmd
-	if _, err := tx.TxPipelined(ctx, func(pipe redis.Pipeliner) error {
+	if err := commit(ctx, tx, func(pipe redis.Pipeliner) error {
 		err := errors.Join(s.keys.putBudget(ctx, pipe, scope.Key, after.Budget), s.keys.putTarget(ctx, pipe, scope.Target, after.Target))
 		surplus = s.keys.takeSurplus(ctx, pipe)
 		return err
@@ -86,6 +93,18 @@ func (s *redisStore) transact(ctx context.Context, tx *redis.Tx, scope Scope, ch
 		return err
 	}
 	return tx.Del(ctx, s.keys.budgets(surplus.Val())...).Err()
+}
+
+// commit runs commands as one transaction. If Redis refuses one of them, for OOM
+// or READONLY say, the error is that refusal and not EXEC's bare EXECABORT.
+func commit(ctx context.Context, on redis.Cmdable, queue func(redis.Pipeliner) error) error {
+	commands, err := on.TxPipelined(ctx, queue)
+	for _, command := range commands {
+		if cause := command.Err(); cause != nil && !redis.IsExecAbortError(cause) {
+			return cause
+		}
+	}
+	return err
 }
 
 func (s *redisStore) read(ctx context.Context, from redis.Cmdable, scope Scope) (Records, error) {
@@ -111,7 +130,7 @@ func (s *redisStore) readInto(ctx context.Context, from redis.Cmdable, all Snaps
 // setAside renames a damaged record, and asks for the transaction to start again.
 func (s *redisStore) setAside(ctx context.Context, tx *redis.Tx, damaged damagedRecordError) error {
 	aside := s.keys.aside(damaged.key)
-	if _, err := tx.TxPipelined(ctx, func(pipe redis.Pipeliner) error {
+	if err := commit(ctx, tx, func(pipe redis.Pipeliner) error {
 		pipe.Rename(ctx, damaged.key, aside)
 		pipe.Expire(ctx, aside, indexLife)
 		return nil

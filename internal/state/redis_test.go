@@ -1,9 +1,13 @@
 package state
 
 import (
+	"context"
 	"errors"
+	"net"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 
@@ -58,6 +62,65 @@ func TestNoFormOfALocationShowsItsPassword(t *testing.T) {
 		location, err := ParseLocation(text)
 		if strings.Contains(location.String(), "hunter2") || err != nil && strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s shows as %s, with error %v", text, location, err)
+		}
+	}
+}
+
+func TestALoneNameInTheURLIsThePassword(t *testing.T) {
+	server := testkit.StartRedis(t, "--requirepass", "p/w")
+	update(t, mustOpen(t, mustLocate(t, "redis://p%2Fw@"+server.Addr)), Scope{Key: "k"}, fail(false))
+}
+
+func TestTheURLsTimeoutsAreKept(t *testing.T) {
+	server := testkit.StartRedis(t)
+	store := newRedisStore(mustLocate(t, server.URL()+"?dial_timeout=0&read_timeout=7s"), nil)
+	defer store.Close()
+	update(t, store, Scope{Key: "k"}, fail(false))
+	if got := store.client.Options(); got.DialTimeout != noTimeout || got.ReadTimeout != 7*time.Second || got.WriteTimeout != redisTimeout {
+		t.Errorf("the timeouts are %v, %v and %v", got.DialTimeout, got.ReadTimeout, got.WriteTimeout)
+	}
+}
+
+func TestCancellingEndsAReadThatHasNoTimeout(t *testing.T) {
+	silent, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer silent.Close()
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		if conn, err := silent.Accept(); err == nil {
+			defer conn.Close()
+			_, _ = conn.Read(make([]byte, 1))
+			cancel()
+			<-t.Context().Done()
+		}
+	}()
+	store := OpenResilient(mustLocate(t, "redis://"+silent.Addr().String()+"?read_timeout=0"), func(message string) { t.Error(message) })
+	if store.Troubled(ctx) || store.Lost() {
+		t.Error("a cancelled call counts against the store")
+	}
+}
+
+func TestAMistakeInTheURLIsNamed(t *testing.T) {
+	for rest, want := range map[string]string{"?prefx=a": "prefx", "?read_timeout=soon": "read_timeout", "/one": "database"} {
+		if _, err := ParseLocation("redis://:pw@localhost" + rest); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "password") {
+			t.Errorf("%s gives the error %v", rest, err)
+		}
+	}
+}
+
+func TestARefusedWriteShowsItsCause(t *testing.T) {
+	closed, err := testkit.FreeAddr()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for want, args := range map[string][]string{
+		"OOM": {"--maxmemory", "1"}, "READONLY": {"--replicaof", "127.0.0.1", strconv.Itoa(closed.Port)},
+	} {
+		store := mustOpen(t, mustLocate(t, testkit.StartRedis(t, args...).URL()))
+		if err := store.Update(t.Context(), Scope{Key: "k"}, fail(false)); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("the error is %v, want %s", err, want)
 		}
 	}
 }

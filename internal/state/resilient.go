@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // Resilient is a store that cannot fail, since lost state must never stop a
@@ -51,7 +52,9 @@ func (r *Resilient) Close() {
 func (r *Resilient) try(ctx context.Context, use func(Store) error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	stop := closeAfterCancel(ctx, r.store)
 	err := use(r.store)
+	stop()
 	if err == nil {
 		return
 	}
@@ -65,4 +68,21 @@ func (r *Resilient) try(ctx context.Context, use func(Store) error) {
 	r.store = NewMemory()
 	r.lost.Store(true)
 	_ = use(r.store)
+}
+
+// closeAfterCancel closes store if a call is still under way well after ctx was
+// cancelled. The Redis client ignores ctx while it reads, and a URL may give it a long timeout.
+func closeAfterCancel(ctx context.Context, store Store) (stop func()) {
+	returned := make(chan struct{})
+	unregister := context.AfterFunc(ctx, func() {
+		select {
+		case <-returned:
+		case <-time.After(redisTimeout):
+			_ = store.Close()
+		}
+	})
+	return func() {
+		unregister()
+		close(returned)
+	}
 }

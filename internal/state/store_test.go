@@ -143,7 +143,7 @@ func TestOnlyTheNewestHashedKeysAreKept(t *testing.T) {
 			t.Errorf("%d keys are left, and not the right ones", len(all.Budgets))
 		}
 	}
-	if _, oldest := local.all.Targets["4"]; oldest || len(local.all.Targets) != mostHistory {
+	if _, oldest := local.all.Targets["4"]; oldest || len(local.all.Targets) != mostFailures {
 		t.Errorf("%d history records are left", len(local.all.Targets))
 	}
 }
