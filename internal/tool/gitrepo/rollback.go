@@ -1,0 +1,174 @@
+package gitrepo
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// rollback undoes one attempt in one repository.
+type rollback struct {
+	*Snapshot
+	ref  string
+	kept Kept
+	// work describes the attempt's commit, and has no files.
+	work commit
+	// index is the attempt's index.
+	index commit
+}
+
+// run restores HEAD and the index first, and the ignore rules next. git then
+// says what is ignored as it would have before the attempt.
+func (r *rollback) run(ctx context.Context) error {
+	if err := r.restoreHeadAndIndex(ctx); err != nil {
+		return err
+	}
+	done := pathSet{}
+	for last := false; !last; {
+		now, err := r.tree.readStatusWithIgnored(ctx)
+		if err != nil {
+			return err
+		}
+		disk := r.tree.takeInventory(now, &r.disk)
+		if moved, err := r.moveNewRepositories(disk); err != nil {
+			return err
+		} else if moved {
+			continue
+		}
+		paths := slices.DeleteFunc(r.changedPaths(disk), func(path string) bool { return done[path] })
+		rules := outermostIgnoreFiles(paths)
+		if last = len(rules) == 0; !last {
+			paths = withParents(paths, rules)
+		}
+		if err := r.keepAndRestore(ctx, paths, disk); err != nil {
+			return err
+		}
+		for _, path := range rules {
+			done[path] = true
+		}
+	}
+	r.disk.awaitNextTick()
+	return nil
+}
+
+func (r *rollback) restoreHeadAndIndex(ctx context.Context) error {
+	now, err := r.tree.readStatus(ctx, "--untracked-files=no", "--ignore-submodules=dirty")
+	if err != nil {
+		return err
+	}
+	refs, refsErr := r.tree.readRefs(ctx)
+	control, controlErr := r.tree.readControlFiles()
+	if err := errors.Join(refsErr, controlErr); err != nil {
+		return err
+	}
+	r.index = indexCommit(now)
+	r.work = commit{message: "What a failed attempt left\n\nHEAD was " + refs.head, base: r.commit}
+	r.work.parents = append([]string{now.commit, previousCommit, r.commit}, control.commits()...)
+	moved := r.tree.movedBranches(r.refs, refs)
+	for _, branch := range moved {
+		r.work.message += fmt.Sprintf("\n%s was %s", branch, cmp.Or(refs.branches[branch], "deleted"))
+		r.work.parents = append(r.work.parents, refs.branches[branch])
+	}
+	if len(moved) == 0 && refs.head == r.refs.head && bytes.Equal(control.index, r.control.index) &&
+		maps.Equal(control.operation, r.control.operation) {
+		return nil
+	}
+	if err := r.keep(ctx, commit{}); err != nil {
+		return err
+	}
+	if err := r.tree.restoreIndex(r.control); err != nil {
+		return err
+	}
+	return errors.Join(r.tree.restoreRefs(ctx, r.refs, refs), r.tree.restoreOperation(r.control))
+}
+
+// keep adds changes to the attempt's commit.
+func (r *rollback) keep(ctx context.Context, changes commit) error {
+	work := r.work
+	work.entries, work.files = changes.entries, changes.files
+	id, err := r.tree.save(ctx, r.ref, r.index, work)
+	if err == nil {
+		r.kept.Ref, r.work.base = r.ref, id
+	}
+	return err
+}
+
+// moveNewRepositories moves away each .git folder that the attempt made, since
+// no commit can hold one. A .git file belongs to a submodule or a linked work
+// tree, which git has on record, and so it stays.
+func (r *rollback) moveNewRepositories(disk inventory) (moved bool, err error) {
+	for _, folder := range disk.repositories {
+		from := r.tree.abs(folder + "/.git")
+		if state, _ := lstat(from); !state.mode.IsDir() || slices.Contains(r.disk.repositories, folder) {
+			continue
+		}
+		r.kept.Folder = filepath.Join(r.tree.commonDir, strings.TrimPrefix(r.ref, "refs/"))
+		to := filepath.Join(r.kept.Folder, folder+".git")
+		if err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o777), os.Rename(from, to)); err != nil {
+			return false, err
+		}
+		moved = true
+	}
+	return moved, nil
+}
+
+// changedPaths returns, in order, what differs from the snapshot outside the repositories inside.
+func (r *rollback) changedPaths(disk inventory) []string {
+	repositories := pathSet{}
+	for _, folder := range slices.Concat(r.disk.repositories, disk.repositories) {
+		repositories[folder] = true
+	}
+	return slices.DeleteFunc(differing(r.disk.files, disk.files), func(name string) bool {
+		return repositories.covers(path.Dir(name)) || slices.Contains(disk.repositories, name) || r.disk.skipped.covers(name)
+	})
+}
+
+// outermostIgnoreFiles picks those nearest the top, whose rules may hide the others.
+func outermostIgnoreFiles(paths []string) []string {
+	var files []string
+	for _, name := range paths {
+		if path.Base(name) != ".gitignore" {
+			continue
+		}
+		if len(files) > 0 && strings.Count(name, "/") < strings.Count(files[0], "/") {
+			files = nil
+		}
+		if len(files) == 0 || strings.Count(name, "/") == strings.Count(files[0], "/") {
+			files = append(files, name)
+		}
+	}
+	return files
+}
+
+// withParents picks files from paths, with what lies above and below each.
+func withParents(paths, files []string) []string {
+	return slices.DeleteFunc(paths, func(name string) bool {
+		return !slices.ContainsFunc(files, func(file string) bool {
+			return strings.HasPrefix(file+"/", name+"/") || strings.HasPrefix(name, file+"/")
+		})
+	})
+}
+
+func (r *rollback) keepAndRestore(ctx context.Context, paths []string, disk inventory) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	changes := r.tree.commitOf(paths, disk)
+	for _, path := range paths {
+		if was, existed := r.disk.files[path]; existed && !was.mode.IsDir() && disk.files[path].mode.IsDir() {
+			changes.entries = append(changes.entries, indexEntry{path: path, mode: modeAbsent})
+		}
+	}
+	if err := r.keep(ctx, changes); err != nil {
+		return err
+	}
+	return r.restoreFiles(ctx, paths, disk)
+}

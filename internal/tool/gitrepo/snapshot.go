@@ -1,0 +1,209 @@
+package gitrepo
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Snapshot is how a work tree stood before the first attempt. Its files and
+// index are in a commit under refs/retryx/, which outlasts a kill.
+type Snapshot struct {
+	tree *WorkTree
+	// name is the folder under refs/retryx/ for this run.
+	name   string
+	commit string
+	refs   refs
+	// control are the index and the files of a merge or rebase under way.
+	control controlFiles
+	disk    inventory
+	nested  []*Snapshot
+	// gitFile is the content of a submodule's .git.
+	gitFile   []byte
+	rollbacks int
+}
+
+// Snapshot saves HEAD, the branches, the index and the files that git does not
+// ignore, here and in each repository inside. It changes none of them.
+func (w *WorkTree) Snapshot(ctx context.Context) (*Snapshot, error) {
+	return w.snapshot(ctx, time.Now().UTC().Format("20060102-150405-")+strings.ToLower(rand.Text()[:4]))
+}
+
+func (w *WorkTree) snapshot(ctx context.Context, name string) (*Snapshot, error) {
+	s := &Snapshot{tree: w, name: name}
+	var now status
+	var filtered []string
+	var group errgroup.Group
+	group.Go(func() (err error) { now, err = w.readStatusWithIgnored(ctx); return err })
+	group.Go(func() (err error) { s.refs, err = w.readRefs(ctx); return err })
+	group.Go(func() (err error) { s.control, err = w.readControlFiles(); return err })
+	group.Go(func() (err error) { filtered, err = w.filteredFiles(ctx); return err })
+	group.Go(func() error { w.prune(ctx, time.Now()); return nil })
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	s.disk = w.takeInventory(now, nil)
+	files := w.commitOf(append(now.dirty, filtered...), s.disk)
+	files.message = "The files before the first attempt"
+	files.parents = append([]string{previousCommit}, s.control.commits()...)
+	var err error
+	if s.commit, err = w.save(ctx, s.StartRef(), indexCommit(now), files); err != nil {
+		return nil, err
+	}
+	s.gitFile, _ = os.ReadFile(w.abs(".git"))
+	if err := s.addNested(ctx); err != nil {
+		return nil, errors.Join(err, s.Discard(ctx))
+	}
+	s.disk.awaitNextTick()
+	return s, nil
+}
+
+func (s *Snapshot) addNested(ctx context.Context) error {
+	for _, path := range s.disk.repositories {
+		if inner := s.tree.nested(ctx, path); inner != nil {
+			snapshot, err := inner.snapshot(ctx, s.name)
+			if err != nil {
+				return fmt.Errorf("%s: %w", path, err)
+			}
+			s.nested = append(s.nested, snapshot)
+		}
+	}
+	return nil
+}
+
+func (w *WorkTree) readStatusWithIgnored(ctx context.Context) (status, error) {
+	return w.readStatus(ctx, "--ignored=matching", "--ignore-submodules=dirty")
+}
+
+func indexCommit(now status) commit {
+	return commit{message: "The index", parents: []string{now.commit}, entries: now.staged}
+}
+
+// filteredFiles returns the tracked files that have a clean filter. One that
+// strips a notebook's output leaves git calling a file clean that it cannot
+// give back. Git LFS can give its files back, and they are large.
+func (w *WorkTree) filteredFiles(ctx context.Context) ([]string, error) {
+	keys, err := w.git.lookup(ctx, "config", "--name-only", "--get-regexp", `^filter\..*\.(clean|process)$`)
+	keys = strings.NewReplacer("filter.lfs.clean", "", "filter.lfs.process", "").Replace(keys)
+	if err != nil || strings.TrimSpace(keys) == "" {
+		return nil, err
+	}
+	paths, err := w.git.withEnv("GIT_LITERAL_PATHSPECS=0").
+		output(ctx, "ls-files", "-z", "--", ".", ":(exclude,attr:!filter)", ":(exclude,attr:filter=lfs)")
+	return split(paths, "\x00"), err
+}
+
+// takeInventory lists what is on disk and is ours to change. With a snapshot's
+// inventory, what that one listed or skipped is listed or skipped again.
+func (w *WorkTree) takeInventory(now status, before *inventory) inventory {
+	if before == nil {
+		before = &inventory{}
+	}
+	own := w.ownPaths()
+	disk := w.scan(len(now.tracked)+len(now.dirty), func(path string) bool {
+		_, listed := before.files[path]
+		return own[path] || before.skipped[path] || !listed && now.ignored.covers(path)
+	})
+	// Only what git lists is certain not to be ignored, and to be in the index or saved.
+	listed := make(pathSet, len(now.tracked)+len(now.dirty))
+	for _, path := range slices.Concat(now.tracked, now.dirty) {
+		listed[path] = true
+	}
+	for path, state := range disk.files {
+		if !listed[path] && !state.mode.IsDir() {
+			if _, known := before.files[path]; !known {
+				disk.skip(path)
+			}
+		}
+	}
+	return disk
+}
+
+// commitOf describes paths as they are on disk. A file that must stay as it
+// is, or cannot be read, is marked as skipped in disk.
+func (w *WorkTree) commitOf(paths []string, disk inventory) commit {
+	c := commit{files: map[string]fileState{}}
+	for _, path := range paths {
+		state, exists := disk.files[path]
+		switch {
+		case disk.skipped.covers(path) || state.mode.IsDir():
+		case !exists:
+			c.entries = append(c.entries, indexEntry{path: path, mode: modeAbsent})
+		case w.isOwnStream(path) || state.mode.IsRegular() && !isReadable(w.abs(path)):
+			disk.skip(path)
+		default:
+			c.files[path] = state
+		}
+	}
+	return c
+}
+
+func isReadable(name string) bool {
+	file, err := os.Open(name)
+	if err == nil {
+		file.Close()
+	}
+	return err == nil
+}
+
+// StartRef holds the files as they were. Its first parent holds the index.
+func (s *Snapshot) StartRef() string { return refPrefix + s.name + "/" + startName }
+
+// Discard deletes StartRef. The refs of failed attempts stay, and still lead to its commit.
+func (s *Snapshot) Discard(ctx context.Context) error {
+	err := s.tree.git.run(ctx, "update-ref", "-d", s.StartRef())
+	for _, inner := range s.nested {
+		err = errors.Join(err, inner.Discard(ctx))
+	}
+	return err
+}
+
+// Kept says where a failed attempt's work is.
+type Kept struct {
+	// Ref is "" if the attempt changed nothing. A repository inside has a ref of the same name.
+	Ref string
+	// Folder holds the .git folders that the attempt made, if it made any.
+	Folder string
+}
+
+// Rollback puts back all that the snapshot saved. Each thing is committed
+// under refs/retryx/ before it is changed, so a kill or an error loses nothing.
+func (s *Snapshot) Rollback(ctx context.Context) (Kept, error) {
+	s.rollbacks++
+	r := rollback{Snapshot: s, ref: fmt.Sprintf("%s%s/attempt-%d", refPrefix, s.name, s.rollbacks)}
+	err := r.run(ctx)
+	for _, inner := range s.nested {
+		if err != nil {
+			break
+		}
+		var kept Kept
+		if kept, err = inner.rollbackNested(ctx); err != nil {
+			err = fmt.Errorf("%s: %w", inner.tree.top, err)
+		}
+		if kept.Ref != "" && r.kept.Ref == "" {
+			err = errors.Join(err, r.keep(ctx, commit{}))
+		}
+	}
+	return r.kept, err
+}
+
+// rollbackNested first gives back its .git to a submodule whose folder was emptied.
+func (s *Snapshot) rollbackNested(ctx context.Context) (Kept, error) {
+	if resolved, _ := filepath.EvalSymlinks(s.tree.top); resolved != s.tree.top {
+		return Kept{}, errors.New("the repository has been moved")
+	}
+	if _, err := os.Lstat(s.tree.abs(".git")); err != nil && s.gitFile != nil {
+		if err := os.WriteFile(s.tree.abs(".git"), s.gitFile, 0o666); err != nil {
+			return Kept{}, err
+		}
+	}
+	return s.Rollback(ctx)
+}
