@@ -11,6 +11,9 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
+// clockTick is above the step of the clock that stamps files, on all but old file systems.
+const clockTick = 20 * time.Millisecond
+
 // fileState changes whenever a file does. Of a folder it holds only the mode.
 type fileState struct {
 	mode                    fs.FileMode
@@ -121,7 +124,7 @@ func (i inventory) awaitNextTick() {
 	for _, state := range i.files {
 		newest = max(newest, state.changed)
 	}
-	tick := 20 * time.Millisecond
+	tick := clockTick
 	if newest%int64(time.Second) == 0 {
 		tick = 2 * time.Second
 	}
