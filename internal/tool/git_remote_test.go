@@ -73,10 +73,15 @@ func TestLookupFindsTheRemote(t *testing.T) {
 		tracking + "push":                             "fork.example.com",
 		tracking + "-c remote.pushDefault=split push": "write.example.com:2222",
 		tracking + "-c remote.pushDefault=split -c branch.main.pushRemote=origin push": "origin.example.com",
-		"git push disk":      "",
-		"git push missing":   "",
-		"git status":         "",
-		"sh -c git␣push␣$TO": "",
+		"git push --recurse-submodules check fork":                                     "fork.example.com",
+		"git push --recurse check fork":                                                "fork.example.com",
+		"git -c lfs.url=https://lfs.example.com/r lfs pull":                            "lfs.example.com",
+		"git -c remote.fork.lfsurl=https://lfs.example.com/r lfs fetch -I x fork":      "lfs.example.com",
+		"git submodule add ../lib.git":                                                 "origin.example.com",
+		"git push disk":                                                                "",
+		"git push missing":                                                             "",
+		"git status":                                                                   "",
+		"sh -c git␣push␣$TO":                                                           "",
 	})
 }
 
@@ -107,4 +112,19 @@ func TestNeedsLookup(t *testing.T) {
 			t.Errorf("%s: got %v", line, got)
 		}
 	}
+}
+
+func TestLookupFindsASubmodulesHost(t *testing.T) {
+	repo := filepath.Join(repoWith(t, remotes+"[submodule \"c\"]\nurl = short:c"), "repo")
+	const modules = "[submodule \"a\"]\npath = a\nurl = git@a.example.com:a\n[submodule \"b\"]\npath = lib/b\nurl = ../b\n" +
+		"[submodule \"c\"]\npath = c\nurl = https://replaced.example.com/c\n"
+	if err := os.WriteFile(filepath.Join(repo, ".gitmodules"), []byte(modules), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	expectTargets(t, repo, map[string]policy.TargetName{
+		"git submodule update --init --depth 1": "a.example.com",
+		"git submodule update -- lib":           "origin.example.com",
+		"git submodule --quiet update c":        "long.example.com",
+		"git submodule status":                  "",
+	})
 }

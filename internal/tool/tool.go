@@ -44,6 +44,11 @@ type Tool struct {
 	IsAnswer func(call Call, exitCode int) bool
 	// Begin prepares an attempt: see Attempt.
 	Begin func(Call, Setup) Attempt
+	// Pin returns the arguments that will do later what the call would do now, or nil if its
+	// own will. switches means that the call changes what the rest of its script would do.
+	Pin func(context.Context, Call) (args []string, switches bool, err error)
+	// Rebase returns nil for a call that is no push.
+	Rebase func(Call) Rebase
 }
 
 // SecretFlags are the flags that take a secret in this program, though their names do not say so.

@@ -85,16 +85,15 @@ func cloneName(source string, bare bool) string {
 	return name
 }
 
-// Clear removes what a failed clone left, and returns the folder if it did.
-// It leaves all of it where anything there is not plainly the clone's.
-func (s *CloneSite) Clear(ctx context.Context) (string, error) {
+// Clear removes what a failed clone left. It leaves all of it where anything there is not plainly the clone's.
+func (s *CloneSite) Clear(ctx context.Context) error {
 	folder, err := filepath.EvalSymlinks(s.folder)
 	if info, _ := os.Lstat(s.folder); err != nil || info == nil || !s.existed && !info.IsDir() {
-		return "", nil //nolint:nilerr // git has cleaned up, or the name is someone else's link.
+		return nil //nolint:nilerr // git has cleaned up, or the name is someone else's link.
 	}
 	entries, _ := os.ReadDir(folder)
 	if len(entries) == 0 || !s.holdsOnlyTheClone(ctx, folder, entries) {
-		return "", nil
+		return nil
 	}
 	for _, entry := range entries {
 		err = errors.Join(err, os.RemoveAll(filepath.Join(folder, entry.Name())))
@@ -105,7 +104,7 @@ func (s *CloneSite) Clear(ctx context.Context) (string, error) {
 	if s.gitDir != "" && s.isNewRepository(s.gitDir) {
 		err = errors.Join(err, os.RemoveAll(s.gitDir))
 	}
-	return folder, err
+	return err
 }
 
 // bareNames are what git puts in a new bare repository.

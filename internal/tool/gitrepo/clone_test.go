@@ -4,7 +4,6 @@ package gitrepo
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -29,11 +28,12 @@ func TestCloneNamesAreGitsOwn(t *testing.T) {
 
 func TestClearingACloneRemovesOnlyWhatItMade(t *testing.T) {
 	t.Parallel()
-	origin := newScene(t, t.TempDir(), "mkdir d; save a d/b; git clone -q --bare . ../app.git")
+	newFolder := t.TempDir
+	origin := newScene(t, newFolder(), "mkdir d; save a d/b; git clone -q --bare . ../../app.git")
 	testkit.Property(t, func(t *rapid.T) {
 		s := origin
 		s.t = t
-		s.git.Dir, _ = os.MkdirTemp(s.home, "")
+		s.git.Dir = newFolder()
 		clone := Clone{Source: "../app.git", Folder: rapid.SampledFrom([]string{"", "app", "p/app", "link/../app"}).Draw(t, "folder")}
 		flag := rapid.SampledFrom([]string{"", "--no-checkout", "--bare", "--separate-git-dir=apart"}).Draw(t, "flag")
 		clone.Bare = flag == "--bare"
@@ -55,8 +55,7 @@ func TestClearingACloneRemovesOnlyWhatItMade(t *testing.T) {
 		s.sh(fmt.Sprintf("if git clone -q %s ../app.git %s; then :; %s\nfi", flag, clone.Folder, meanwhile))
 		want := s.files()
 		if site != nil {
-			_, err := site.Clear(t.Context())
-			s.check(err)
+			s.check(site.Clear(t.Context()))
 			if meanwhile == "" {
 				want = before
 			}

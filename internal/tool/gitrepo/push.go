@@ -20,6 +20,19 @@ type Push struct {
 	All, Tags, FollowTags, Mirror, Prune, Delete, Force bool
 }
 
+// IsPinned reports whether the push already names its remote and each ref that it sends.
+func (p Push) IsPinned() bool {
+	return p.Remote != "" && len(p.Refspecs) > 0 && !p.All && !p.Tags && !slices.ContainsFunc(p.Refspecs, func(text string) bool {
+		source := parseRefspec(text).source
+		return strings.Contains(source, "HEAD") || strings.ContainsAny(source, "@~^*")
+	})
+}
+
+// IsRepository reports whether git finds a repository.
+func (g Git) IsRepository(ctx context.Context) bool {
+	return g.run(ctx, "rev-parse", "--git-dir") == nil
+}
+
 // pushResolver applies the rules of git-push(1) without calling the server.
 type pushResolver struct {
 	git    Git

@@ -55,9 +55,8 @@ func (g Git) pushedTo(ctx context.Context, remote string) (string, error) {
 	return urls[0], nil
 }
 
-// SubmoduleURLs returns those of the submodules at or under paths, or of all.
-// One that is relative to the repository's own remote is given as that remote's.
-func (g Git) SubmoduleURLs(ctx context.Context, paths []string) []string {
+// FirstSubmoduleURL returns that of the first submodule at or under paths, or of the first of all.
+func (g Git) FirstSubmoduleURL(ctx context.Context, paths []string) string {
 	place, _ := g.output(ctx, "rev-parse", "--show-toplevel", "--show-prefix")
 	top, prefix, _ := strings.Cut(place, "\n")
 	declared, settings := g.readConfig(ctx, "--file", top+"/.gitmodules"), g.readConfig(ctx)
@@ -65,19 +64,23 @@ func (g Git) SubmoduleURLs(ctx context.Context, paths []string) []string {
 	for _, name := range paths {
 		wanted[path.Join(prefix, name)] = true
 	}
-	var urls []string
 	for _, key := range slices.Sorted(maps.Keys(declared)) {
 		section, ok := strings.CutSuffix(key, ".path")
 		if !ok || len(paths) > 0 && !wanted["."] && !wanted.covers(declared.get(key)) {
 			continue
 		}
-		url := cmp.Or(settings.get(section+".url"), declared.get(section+".url"))
-		if strings.HasPrefix(url, "./") || strings.HasPrefix(url, "../") {
-			url = ""
-		}
-		urls = append(urls, g.FetchURL(ctx, url))
+		return g.SubmoduleURL(ctx, cmp.Or(settings.get(section+".url"), declared.get(section+".url")))
 	}
-	return urls
+	return ""
+}
+
+// SubmoduleURL is FetchURL for a submodule. For a relative URL it gives the
+// repository's own remote, which is on the same host.
+func (g Git) SubmoduleURL(ctx context.Context, url string) string {
+	if strings.HasPrefix(url, "./") || strings.HasPrefix(url, "../") {
+		url = ""
+	}
+	return g.FetchURL(ctx, url)
 }
 
 // LFSURL returns the Git LFS server that is configured apart from remote's own URL, or "".

@@ -26,11 +26,11 @@ func randomScript(t *rapid.T, who string) string {
 		"git checkout -b N", "git checkout main", "git checkout --detach", "git reset HEAD~", "git stash",
 		"echo '*.o' >.gitignore", "echo e >d/.gitignore", "echo P >>.gitignore", "rm .gitignore",
 	})
-	script := `put() { mkdir -p "$(dirname $1)"; test -L $1 || echo $2 >$1; }; set +e` + "\n"
+	script := []string{`put() { mkdir -p "$(dirname $1)"; test -L $1 || echo $2 >$1; }; set +e`}
 	for i := range rapid.IntRange(3, 10).Draw(t, "lines") {
-		script += strings.NewReplacer("P", paths.Draw(t, "path"), " N", fmt.Sprint(" ", who, i)).Replace(lines.Draw(t, "line")) + "\n"
+		script = append(script, strings.NewReplacer("P", paths.Draw(t, "path"), " N", fmt.Sprint(" ", who, i)).Replace(lines.Draw(t, "line")))
 	}
-	return script + ":"
+	return strings.Join(script, "\n") + "\n:"
 }
 
 // ignoredAtStart returns the paths that the rules copied to ../rules ignore.
@@ -59,15 +59,14 @@ func (s scene) expectNothingLost(files map[string]string) {
 // The rollback is cut short before a random call of git. It undoes nothing on an error, so that equals a kill.
 func TestRollbackOverRandomTrees(t *testing.T) {
 	t.Parallel()
-	base := t.TempDir()
-	dying := filepath.Join(base, "git")
+	newFolder := t.TempDir
+	dying := filepath.Join(newFolder(), "git")
 	const wrapper = "#!/bin/sh\nif [ -e ~/calls ]; then echo >>~/calls; [ $(wc -l <~/calls) -lt $LIMIT ] || exit 9; fi\nexec git \"$@\"\n"
 	if err := os.WriteFile(dying, []byte(wrapper), 0o700); err != nil {
 		t.Fatal(err)
 	}
 	testkit.Property(t, func(t *rapid.T) {
-		home, _ := os.MkdirTemp(base, "")
-		s := newScene(t, home, randomScript(t, "user"))
+		s := newScene(t, newFolder(), randomScript(t, "user"))
 		const copyRules = `git init -q --template= ../rules; for f in .gitignore d/.gitignore; do
 			if [ -f $f ]; then mkdir -p ../rules/$(dirname $f); cp $f ../rules/$f; fi; done`
 		s.sh(copyRules)

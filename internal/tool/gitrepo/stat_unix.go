@@ -17,7 +17,7 @@ func lstatIn(folder *os.File, name string) (fileState, error) { return statAt(in
 func statAt(folder int, name string) (fileState, error) {
 	var stat unix.Stat_t
 	err := unix.Fstatat(folder, name, &stat, unix.AT_SYMLINK_NOFOLLOW)
-	for err == unix.EINTR { //nolint:errorlint // A system call's error is never wrapped.
+	for err == unix.EINTR {
 		err = unix.Fstatat(folder, name, &stat, unix.AT_SYMLINK_NOFOLLOW)
 	}
 	if err != nil {

@@ -1,0 +1,125 @@
+package tool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"retryx/internal/command"
+	"retryx/internal/tool/gitrepo"
+)
+
+// gitPushFlags are the long flags that take a value or bear on what is sent.
+const gitPushFlags command.Words = "--all --branches --delete --exec --follow-tags --force --force-with-lease --mirror " +
+	"--prune --push-option --receive-pack --recurse-submodules --repo --tags"
+
+// withFullFlags spells out those of flags that are abbreviated, as git allows.
+func withFullFlags(args []string, flags command.Words) []string {
+	full := slices.Clone(args)
+	for i, arg := range args {
+		name, _, _ := strings.Cut(arg, "=")
+		matches := slices.DeleteFunc(strings.Fields(string(flags)), func(flag string) bool { return !strings.HasPrefix(flag, name) })
+		if len(matches) == 1 {
+			full[i] = matches[0] + arg[len(name):]
+		}
+	}
+	return full
+}
+
+// isOn reports whether one of flags is used, and not undone by a later --no- form.
+func (c gitCall) isOn(flags command.Words) (on bool) {
+	for _, option := range c.args.Options {
+		if name, negated := strings.CutPrefix(option.Flag, "--no-"); flags.Has(option.Flag) || negated && flags.Has("--"+name) {
+			on = !negated
+		}
+	}
+	return on
+}
+
+func (c gitCall) push() gitrepo.Push {
+	remote, _ := c.remote()
+	return gitrepo.Push{
+		Remote: remote, Refspecs: c.args.Operands[min(1, len(c.args.Operands)):],
+		All: c.isOn("--all --branches"), Tags: c.isOn("--tags"), FollowTags: c.isOn("--follow-tags"),
+		Mirror: c.isOn("--mirror"), Prune: c.isOn("--prune"), Delete: c.isOn("-d --delete"),
+		Force: c.isOn("-f --force") || c.isOn("--force-with-lease"),
+	}
+}
+
+// argsFor returns the call's arguments, with the pinned push's remote and refspecs.
+func (c gitCall) argsFor(pinned gitrepo.Pinned) []string {
+	args := append(slices.Clone(c.globals), "push")
+	for _, option := range c.args.Options {
+		switch {
+		case command.Words("--all --branches --tags --repo").Has(option.Flag):
+		case gitValueFlags("push").Has(option.Flag):
+			args = append(args, option.Flag, option.Value)
+		case option.Value != "":
+			args = append(args, option.Flag+"="+option.Value)
+		default:
+			args = append(args, option.Flag)
+		}
+	}
+	if pinned.SetUpstream {
+		args = append(args, "--set-upstream")
+	}
+	if c.args.Ended {
+		args = append(args, "--")
+	}
+	return slices.Concat(args, []string{pinned.Remote}, pinned.Refspecs)
+}
+
+func pinGitPush(ctx context.Context, c Call) (args []string, switches bool, err error) {
+	call := parseGit(c)
+	if call.subcommand != "push" || call.hasUnexpanded(slices.Concat(c.Args, c.Env)...) || call.push().IsPinned() ||
+		!call.repo().IsRepository(ctx) {
+		return nil, command.Words("checkout switch").Has(call.subcommand), nil
+	}
+	pinned, err := call.repo().Pin(ctx, call.push())
+	if err != nil {
+		return nil, false, fmt.Errorf("cannot tell what the push would send: %w", err)
+	}
+	return call.argsFor(pinned), false, nil
+}
+
+func gitRebase(c Call) Rebase {
+	call := parseGit(c)
+	if call.subcommand != "push" {
+		return nil
+	}
+	return func(ctx context.Context, fetch func(context.Context, []string) error) ([]string, error) {
+		if !call.isPlain() {
+			return nil, errors.New("the push runs as another user, or has words that a shell expands")
+		}
+		other, err := call.repo().Rebase(ctx, call.push(), fetch)
+		if err != nil || other == nil {
+			return nil, err
+		}
+		if !c.Rewritable() {
+			return nil, errors.New("the script pushes a commit by its id")
+		}
+		return c.WithArgs(call.argsFor(*other)), nil
+	}
+}
+
+func (c gitCall) readPush(end End) Reading {
+	return Reading{Finding: end.Classified(), AlreadyDone: end.InDoubt && end.ExitCode == 1 && c.findsAllDeleted(string(end.Stderr))}
+}
+
+// findsAllDeleted reports whether the push only deletes refs, and git says of each that the remote does not have it.
+func (c gitCall) findsAllDeleted(stderr string) bool {
+	push := c.push()
+	if len(push.Refspecs) == 0 || push.Tags || c.args.Has("-n --dry-run") {
+		return false
+	}
+	for _, spec := range push.Refspecs {
+		ref, deletes := strings.CutPrefix(strings.TrimPrefix(spec, "+"), ":")
+		if !deletes && !push.Delete || !strings.Contains(stderr, "unable to delete '"+ref+"': remote ref does not exist") {
+			return false
+		}
+	}
+	// With several push URLs, the lines may be of only one.
+	return len(c.repo().PushURLs(context.Background(), push.Remote)) == 1
+}

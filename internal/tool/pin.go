@@ -1,0 +1,61 @@
+package tool
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"retryx/internal/command"
+)
+
+// Pinned returns the command line to queue: one that does later what argv would
+// do in dir now, whatever is checked out by then.
+func Pinned(ctx context.Context, argv []string, dir string) ([]string, error) {
+	c := Identify(argv, dir)
+	if c.Script == "" {
+		args, _, err := c.pin(ctx)
+		if args == nil {
+			return c.Argv, err
+		}
+		return c.WithArgs(args), nil
+	}
+	at := slices.IndexFunc(c.Argv, func(word string) bool { return strings.HasSuffix(word, string(c.Script)) })
+	if at < 0 {
+		return c.Argv, nil
+	}
+	// Without its script, the command line leads to the shell and its folder.
+	shell := Identify(c.Argv[:at], dir)
+	var err error
+	script := c.Script.Rewrite(func(simple command.Simple) (words []string, goOn bool) {
+		inner := Call{Argv: simple.Words, InScript: true, tools: c.tools,
+			Env: slices.Concat(shell.Env, simple.Env), Dir: command.Within(shell.Dir, simple.Dir)}.entering(simple.Words)
+		var args []string
+		var switches bool
+		if args, switches, err = inner.pin(ctx); args != nil {
+			words = inner.WithArgs(args)
+		}
+		return words, err == nil && !switches
+	})
+	argv = slices.Clone(c.Argv)
+	argv[at] = strings.TrimSuffix(argv[at], string(c.Script)) + string(script)
+	return argv, err
+}
+
+func (c Call) pin(ctx context.Context) (args []string, switches bool, err error) {
+	if c.own.Pin == nil {
+		return nil, false, nil
+	}
+	return c.own.Pin(ctx, c)
+}
+
+// Rebase prepares a push that lost a race to be made again. fetch runs a command
+// line in the call's Dir and with its Env. argv, if set, replaces the push's.
+type Rebase func(ctx context.Context, fetch func(context.Context, []string) error) (argv []string, err error)
+
+// Rebase returns nil unless the call is a push.
+func (c Call) Rebase() Rebase {
+	if c.own.Rebase == nil {
+		return nil
+	}
+	return c.own.Rebase(c)
+}
