@@ -70,6 +70,8 @@ func matchFlag(f tool.SecretFlags, word string) (start int, matched bool) {
 	return 0, false
 }
 
+var plainName = pattern{source: `^[\w.-]+$`}
+
 // inArgs finds, for each argument, the secrets whose extent only the bounds of
 // the arguments show.
 func inArgs(argv []string) [][]span {
@@ -83,7 +85,7 @@ func inArgs(argv []string) [][]span {
 			found[i] = append(found[i], span{start, len(arg)})
 		case announced && i+1 < len(argv) && isFlagValue(argv[i+1]):
 			found[i+1] = append(found[i+1], span{0, len(argv[i+1])})
-		case skip(name, 0, isName) == len(name) && holdsSecret(name, value) && !isScript(argv, i):
+		case value != "" && plainName.regexp().MatchString(name) && holdsSecret(name, value) && !isScript(argv, i):
 			found[i] = append(found[i], span{len(name) + 1, len(arg)})
 		}
 	}
@@ -93,12 +95,16 @@ func inArgs(argv []string) [][]span {
 // isScript reports whether an argument is a whole command line, in which an
 // assignment ends at the first space.
 func isScript(argv []string, at int) bool {
-	return at == 0 || listed(argv[at-1], "-c -ec -lc -xc -exc -euc")
+	return at == 0 || command.Words("-c -ec -lc -xc -exc -euc").Has(argv[at-1])
 }
 
 func isFlagValue(word string) bool {
-	return !strings.HasPrefix(word, "--") && !isSetting(word) && !listed(word, "- < | && || ;")
+	return !strings.HasPrefix(word, "--") && !isSetting(word) && !command.Words("- < | && || ;").Has(word)
 }
+
+// commandWord is a word of a command line in a text, with the quote, comma and
+// blanks that part it from the next, as in: 'a' b, or ['a', 'b'].
+var commandWord = pattern{needs: " \t", source: `([^\x00- "'\x60(\[|;]+)(["'\x60][,\s])?[ \t]*`}
 
 // afterFlags finds the secrets of command lines that stand in a text: a script,
 // a trace or an exception's list of arguments. It finds "Bearer X" as well.
@@ -106,16 +112,16 @@ func afterFlags(s string) []span {
 	var found []span
 	var reader flagReader
 	done := 0
-	for _, run := range runs(s, func(c byte) bool { return c > ' ' && !isOneOf(c, quotes+"([|;") }) {
-		if run.start < done {
+	for _, m := range commandWord.findAll(s) {
+		word := m.span(1)
+		if word.start < done {
 			continue
 		}
-		if gap := s[done:run.start]; strings.ContainsAny(gap, "\n|;") && !strings.HasSuffix(s[:done], `\`) ||
-			run.of(s) == "&&" {
+		if strings.ContainsAny(s[done:word.start], "\n|;") && !strings.HasSuffix(s[:done], `\`) || word.of(s) == "&&" {
 			reader = flagReader{}
 		}
-		done = run.end
-		if value, ok := reader.secretAt(s, run); ok {
+		done = word.end
+		if value, ok := reader.secretAt(m); ok {
 			found = append(found, value)
 			done = max(done, value.end)
 		}
@@ -123,39 +129,22 @@ func afterFlags(s string) []span {
 	return found
 }
 
-func (r *flagReader) secretAt(s string, run span) (span, bool) {
-	word := run.of(s)
+func (r *flagReader) secretAt(m match) (span, bool) {
+	s, word, next := m.text, m.span(1), m.span(0).end
 	// With its quote, -p'secret' is not the bare -p that prompts.
-	if word[0] == '-' && len(word) == len("-x") && run.end < len(s) && isOneOf(s[run.end], quotes) && !inList(s, run.end) {
-		word = s[run.start : run.end+1]
+	if s[word.start] == '-' && len(word.of(s)) == len("-x") && next == word.end && strings.ContainsAny(s[next:min(next+1, len(s))], quotes) {
+		word.end++
 	}
-	start, announced := r.next(word)
+	start, announced := r.next(word.of(s))
 	switch {
-	case announced && start < len(word):
-		value, _ := valueAt(s, run.start+start, spaces)
-		return value, true
+	case announced && word.start+start < word.end:
+		return valueAt(s, word.start+start, spaces), true
 	case announced:
-		value, _ := valueAt(s, nextWord(s, run.end), spaces)
+		value := valueAt(s, next, spaces)
 		return value, isFlagValue(value.of(s))
-	case strings.EqualFold(word, "bearer"), word == "Basic":
-		at := skip(s, run.end, isBlank)
-		value := span{at, skip(s, at, func(c byte) bool { return isBase64(c) || isOneOf(c, ".~=") })}
+	case strings.EqualFold(word.of(s), "bearer"), word.of(s) == "Basic":
+		value := span{next, len(s) - len(strings.TrimLeft(s[next:], base64Alphabet+".~="))}
 		return value, looksGenerated(value.of(s)) || switches(value.of(s)) > 1
 	}
 	return span{}, false
-}
-
-// inList reports whether a quoted item of a list such as ['a', 'b'] ends at end.
-func inList(s string, end int) bool {
-	return end+1 < len(s) && isOneOf(s[end], quotes) && s[end+1] == ','
-}
-
-// nextWord returns where the word after the one that ends at end begins.
-func nextWord(s string, end int) int {
-	if inList(s, end) {
-		end += len(`",`)
-	} else if end+1 < len(s) && isOneOf(s[end], quotes) && isOneOf(s[end+1], spaces) {
-		end++
-	}
-	return skip(s, end, isBlank)
 }

@@ -3,6 +3,9 @@ package redact
 import (
 	"slices"
 	"strings"
+	"unicode"
+
+	"retryx/internal/command"
 )
 
 const (
@@ -10,18 +13,23 @@ const (
 	secretStems = "password passwd passphrase secret token apikey accesskey privatekey accountkey " +
 		"credential authorization cookie webhook signature sshpass sessionid connectionstring"
 	// secretWords are too short to be told apart inside another word.
-	secretWords = "pass pw pwd pat auth sig jwt dsn creds otp psk bearer storepass keypass passin passout"
+	secretWords command.Words = "pass pw pwd pat auth sig jwt dsn creds otp psk bearer storepass keypass passin passout"
 	// A name that ends in one of these says something about a secret without holding it.
-	aboutEndings = "file files path dir sock socket url uri endpoint host server port id name type user " +
+	aboutEndings command.Words = "file files path dir sock socket url uri endpoint host server port id name type user " +
 		"username helper stdin ttl expiry expires timeout length limit count mode method provider env enabled " +
 		"required command cmd store jar policy scope scopes version algorithm error exception failed tokens"
 	// A name that begins with one of these is a switch or a size.
-	switchOpenings = "no ask with use skip max tokenizer tokenizers"
-	// These keys open nothing.
-	harmlessKeys = "cache public pub primary foreign sort partition idempotency host object retryx"
+	switchOpenings command.Words = "no ask with use skip max tokenizer tokenizers"
+	// These keys are no credentials.
+	harmlessKeys command.Words = "cache public pub primary foreign sort partition idempotency host object retryx"
+	// These values turn something on or off.
+	settings command.Words = "0 1 true false yes no on off none null nil undefined"
 
 	longestName = 100
 )
+
+// nameWord is a word of a name in snake_case, kebab-case or camelCase.
+var nameWord = pattern{source: `[A-Z]+[a-z]*|[a-z]+`}
 
 // isSecretName reports whether a variable, flag, header or field of this name
 // holds a secret.
@@ -30,33 +38,36 @@ func isSecretName(name string) bool {
 		return false
 	}
 	words := wordsOf(name)
-	if len(words) == 0 || listed(words[0], switchOpenings) {
+	if len(words) == 0 || switchOpenings.Has(words[0]) {
 		return false
 	}
 	last, whole := words[len(words)-1], strings.Join(words, "")
 	switch {
-	case containsListed(whole, "secretid sessionid webhookurl"):
+	case containsOneOf(whole, "secretid sessionid webhookurl"):
 		return true
-	case listed(last, aboutEndings):
+	case aboutEndings.Has(last):
 		return false
-	case len(words) > 1 && listed(last, "key keys"):
-		return !listed(words[len(words)-2], harmlessKeys)
+	case len(words) > 1 && (last == "key" || last == "keys"):
+		return !harmlessKeys.Has(words[len(words)-2])
 	}
-	return containsListed(whole, secretStems) ||
-		slices.ContainsFunc(words, func(word string) bool { return listed(word, secretWords) })
+	return containsOneOf(whole, secretStems) || slices.ContainsFunc(words, secretWords.Has)
 }
 
-// wordsOf splits snake_case, kebab-case and camelCase into lower-case words.
 func wordsOf(name string) []string {
-	var words []string
-	for at := 0; at < len(name); {
-		end := skip(name, skip(name, at, isUpper), isLower)
-		if end > at {
-			words = append(words, strings.ToLower(name[at:end]))
-		}
-		at = max(end, at+1)
+	words := nameWord.regexp().FindAllString(name, -1)
+	for i, word := range words {
+		words[i] = strings.ToLower(word)
 	}
 	return words
+}
+
+func containsOneOf(s, list string) bool {
+	for entry := range strings.SplitSeq(list, " ") {
+		if strings.Contains(s, entry) {
+			return true
+		}
+	}
+	return false
 }
 
 // holdsSecret reports whether NAME=value gives a secret away.
@@ -67,11 +78,7 @@ func holdsSecret(name, value string) bool {
 	return isSecretName(name) && !isSetting(value) && !isPath(name, value)
 }
 
-// isSetting reports whether value turns something on or off.
-func isSetting(value string) bool {
-	return value == "" || len(value) <= len("undefined") &&
-		listed(strings.ToLower(value), "0 1 true false yes no on off none null nil undefined")
-}
+func isSetting(value string) bool { return value == "" || settings.Has(strings.ToLower(value)) }
 
 // isPath tells the place of a secret from the secret. Base64 may begin with a
 // slash too, but holds no dot.
@@ -83,6 +90,5 @@ func isPath(name, value string) bool {
 // looksGenerated tells a credential from a word of a sentence or a status code.
 func looksGenerated(value string) bool {
 	const shortest = 6
-	return len(value) >= shortest && strings.ContainsAny(value, "0123456789") &&
-		skip(value, 0, func(c byte) bool { return !isLetter(c) }) < len(value)
+	return len(value) >= shortest && strings.ContainsAny(value, digits) && strings.ContainsFunc(value, unicode.IsLetter)
 }

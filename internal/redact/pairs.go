@@ -1,129 +1,137 @@
 package redact
 
-import "strings"
+import (
+	"strings"
 
-// pair is a name and the "=" or ":" that follows it.
+	"retryx/internal/command"
+)
+
+const (
+	spaces = " \t\r\n"
+	quotes = "\"'`"
+	// In a query these names hold a secret too.
+	queryNames command.Words = "key code ticket session hmac"
+	// The values of these headers run over several words.
+	credentialHeaders command.Words = "authorization proxy-authorization cookie set-cookie"
+	// longestPlainValue bounds the look at a value that may prove harmless, so that
+	// a text made of such pairs is still read in linear time.
+	longestPlainValue = 256
+)
+
+// pairStart is a name, whatever closes it, its sign and any blanks after that.
+var pairStart = pattern{needs: "=:", source: `([\w.-]+)([ \t"'\x60\\\]]*)(=>?|:)([ \t]*)`}
+
+// pair is a name and its "=" or ":" in a text.
 type pair struct {
-	name string
-	// before is the byte in front of the name; a newline at the start of the text.
-	before byte
-	// sign is the place of the "=" or ":", and value that of what follows it.
-	sign, value int
+	text, name string
+	// before is the character in front of the name; a newline at the start of the text.
+	before string
+	colon  bool
+	// start is the place of the name, and value that of the value.
+	start, value int
 }
 
 // inPairs finds the secrets in name=value and name: value, which covers
 // assignments, queries, connection strings, headers, JSON and YAML.
 func inPairs(s string) []span {
 	var found []span
-	for at := upTo(s, 0, "=:"); at < len(s); at = upTo(s, at+1, "=:") {
-		value, secret := pairAt(s, at).secret(s)
-		if secret {
-			found = append(found, value)
-			at = max(at, value.end-1)
+	done := 0
+	for _, m := range pairStart.findAll(s) {
+		if m.span(3).start < done {
+			continue
+		}
+		if value, secret := newPair(m).secret(); secret {
+			found, done = append(found, value), value.end
 		}
 	}
 	return found
 }
 
-func pairAt(s string, sign int) pair {
-	end := skipBack(s, sign, func(c byte) bool { return isOneOf(c, blanks+quotes+`\]`) })
-	start := skipBack(s, end, isName)
-	p := pair{name: s[start:end], before: '\n', sign: sign, value: sign + 1}
-	if start > 0 {
-		p.before = s[start-1]
-	}
-	if strings.HasPrefix(s[sign:], "=>") {
-		p.value++
+func newPair(m match) pair {
+	p := pair{text: m.text, name: m.group(1), before: "\n", colon: m.group(3) == ":", start: m.span(1).start, value: m.span(4).end}
+	if p.start > 0 {
+		p.before = m.text[p.start-1 : p.start]
 	}
 	// In `TOKEN= make` the value is empty.
-	if s[sign] == ':' || end < sign {
-		p.value = skip(s, p.value, isBlank)
+	if !p.colon && m.group(2) == "" {
+		p.value = m.span(3).end
 	}
 	return p
 }
 
-func (p pair) secret(s string) (span, bool) {
-	inQuery := s[p.sign] == '=' && isOneOf(p.before, "?&")
+func (p pair) secret() (span, bool) {
+	lower, secretName := strings.ToLower(p.name), isSecretName(p.name)
+	// A quote that opened before the name ends the value.
+	closing := ""
+	if strings.Contains(quotes, p.before) {
+		closing = p.before
+	}
 	switch {
-	case inQuery && (isSecretName(p.name) || listed(strings.ToLower(p.name), "key code ticket session hmac")):
-		return span{p.value, upTo(s, p.value, spaces+quotes+"&")}, true
-	case !isSecretName(p.name) && !strings.EqualFold(p.name, "key"):
+	case !p.colon && strings.Contains("?&", p.before) && (secretName || queryNames.Has(lower)):
+		return span{p.value, endOfValue(p.text, p.value, spaces+quotes+"&")}, true
+	case !secretName && lower != "key":
 		return span{}, false
-	case s[p.sign] == '=':
-		return p.assigned(s)
-	case isCredentialHeader(p.name):
-		value, _ := valueAt(s, p.value, "\r\n"+p.enclosingQuote())
-		return value, true
-	}
-	return p.afterColon(s)
-}
-
-// longestPlainValue bounds the look at a value that may prove harmless, so that
-// a text made of such pairs is still read in linear time.
-const longestPlainValue = 256
-
-// valueIfSecret reads p's value if its beginning is judged secret.
-func (p pair) valueIfSecret(s, stops string, judge func(value span, quoted bool) bool) (span, bool) {
-	glance, quoted := valueAt(s[:min(len(s), p.value+longestPlainValue)], p.value, stops)
-	if !holdsSecret(p.name, glance.of(s)) || !judge(glance, quoted) {
-		return span{}, false
-	}
-	value, _ := valueAt(s, p.value, stops)
-	return value, true
-}
-
-func (p pair) assigned(s string) (span, bool) {
-	stops := spaces + p.enclosingQuote()
-	if p.before == ';' {
+	case !p.colon && p.before == ";":
 		// A connection string's values may hold spaces.
-		stops = ";\r\n" + quotes
+		return p.valueUpTo(";\r\n" + quotes)
+	case !p.colon:
+		return p.valueUpTo(spaces + closing)
+	case credentialHeaders.Has(lower):
+		return valueAt(p.text, p.value, "\r\n"+closing), true
 	}
-	return p.valueIfSecret(s, stops, func(span, bool) bool { return true })
+	return p.valueUpTo(spaces + ",}" + closing)
 }
 
-// afterColon must tell `token: abc123` from "cannot fetch token: connection refused".
-func (p pair) afterColon(s string) (span, bool) {
-	// A path that ends in such a word is followed by a cause, and PASS by a test's name.
-	if p.before == '/' || p.name == "PASS" {
+// valueUpTo reads p's value if its beginning is judged secret.
+func (p pair) valueUpTo(stops string) (span, bool) {
+	beginning := valueAt(p.text[:min(len(p.text), p.value+longestPlainValue)], p.value, stops)
+	if !holdsSecret(p.name, beginning.of(p.text)) || p.colon && !p.isField(beginning) {
 		return span{}, false
 	}
-	return p.valueIfSecret(s, spaces+",}"+p.enclosingQuote(), func(value span, quoted bool) bool {
-		text := value.of(s)
-		switch {
-		case isOneOf(text[0], "{[:") && !quoted, strings.Contains(text, "://"):
-			return false
-		case quoted || isOneOf(p.before, quotes):
-			return true
-		case p.isPlace(text), strings.HasSuffix(text, ":"):
-			return false
-		}
-		endsLine := value.end == len(s) || isOneOf(s[value.end], "\r\n")
-		return looksGenerated(text) || endsLine && p.isField(s)
-	})
+	return valueAt(p.text, p.value, stops), true
 }
 
-// isPlace recognises host:port and file:line.
-func (p pair) isPlace(value string) bool {
-	const longestPort = len("65535")
-	digits := skip(value, 0, isDigit)
-	return digits > 0 && (strings.Contains(p.name, ".") || p.value == p.sign+1 && digits == len(value) && digits <= longestPort)
-}
+// place is host:port or file:line.
+var place = pattern{source: `^(?:[\w-]*\.[\w.-]*: *\d.*|[\w-]+:\d{1,5})$`}
 
-// isField reports whether p's name is one that no sentence ends in, or opens its line.
-func (p pair) isField(s string) bool {
-	start := skipBack(s, skipBack(s, p.sign, isName), func(c byte) bool { return isOneOf(c, blanks+"<>-") })
-	return start == 0 || s[start-1] == '\n' || len(wordsOf(p.name)) > 1 || strings.EqualFold(p.name, "password")
-}
-
-// enclosingQuote is the quote that ends a value because it opened before the name.
-func (p pair) enclosingQuote() string {
-	if isOneOf(p.before, quotes) {
-		return string(p.before)
+// isField tells `token: abc123` from "cannot fetch token: connection refused".
+func (p pair) isField(at span) bool {
+	value, quoted := at.of(p.text), at.start > p.value
+	switch {
+	// A path that ends in such a word is followed by a cause, and PASS by a test's name.
+	case p.before == "/", p.name == "PASS", strings.Contains(value, "://"), !quoted && strings.Contains("{[:", value[:1]):
+		return false
+	case quoted, strings.Contains(quotes, p.before):
+		return true
+	case strings.HasSuffix(value, ":"), place.regexp().MatchString(p.text[p.start:at.end]):
+		return false
 	}
-	return ""
+	lead := strings.TrimRight(p.text[:p.start], " \t<>-")
+	opensLine := lead == "" || strings.HasSuffix(lead, "\n")
+	endsLine := at.end == len(p.text) || p.text[at.end] == '\r' || p.text[at.end] == '\n'
+	return looksGenerated(value) || endsLine && (opensLine || len(wordsOf(p.name)) > 1 || strings.EqualFold(p.name, "password"))
 }
 
-// isCredentialHeader names the headers whose values run over several words.
-func isCredentialHeader(name string) bool {
-	return listed(strings.ToLower(name), "authorization proxy-authorization cookie set-cookie")
+// valueAt reads the value that begins at at: what stands between quotes, or else
+// everything up to one of stops.
+func valueAt(s string, at int, stops string) span {
+	switch {
+	case strings.HasPrefix(s[at:], `\"`):
+		value, _, _ := strings.Cut(s[at+2:], `\"`)
+		value, _, _ = strings.Cut(value, "\n")
+		return span{at + 2, at + 2 + len(value)}
+	case at < len(s) && strings.Contains(quotes, s[at:at+1]):
+		return span{at + 1, endOfValue(s, at+1, s[at:at+1]+"\n")}
+	}
+	return span{at, endOfValue(s, at, stops)}
+}
+
+// endOfValue finds the first of stops that is not escaped by a backslash.
+func endOfValue(s string, at int, stops string) int {
+	for ; at < len(s) && strings.IndexByte(stops, s[at]) < 0; at++ {
+		if s[at] == '\\' && at+1 < len(s) && s[at+1] != '\n' {
+			at++
+		}
+	}
+	return at
 }

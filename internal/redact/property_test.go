@@ -1,7 +1,6 @@
 package redact_test
 
 import (
-	"encoding/base64"
 	"math/rand/v2"
 	"net/url"
 	"os"
@@ -10,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"retryx/internal/redact"
+	"retryx/internal/testkit"
 )
 
 func randomText(random *rand.Rand, alphabet string, length int) string {
@@ -20,24 +20,19 @@ func randomText(random *rand.Rand, alphabet string, length int) string {
 	return string(text)
 }
 
-func TestAKnownSecretNeverShows(t *testing.T) {
+func TestNoPartOfAKnownSecretShows(t *testing.T) {
 	t.Parallel()
-	const alphabet = "abcXYZ019 /+=:@&%'\"\\$-"
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 1000 {
-		secret := "s" + randomText(random, alphabet, 8+random.IntN(20)) + "t"
-		basic := base64.StdEncoding.EncodeToString([]byte(randomText(random, "user", random.IntN(6)) + ":" + secret))
+		leak := testkit.NewLeak(random)
 		for _, redactor := range []*redact.Redactor{
-			redact.New([]string{"MY_SECRET=" + secret}),
-			redact.New(nil, []string{"tool", "--password", secret}),
-			redact.New(nil, []string{"env", "API_KEY=" + secret, "tool"}),
-			redact.New(nil, []string{"curl", "https://" + url.UserPassword("me", secret).String() + "@example.com"}),
+			redact.New([]string{"MY_SECRET=" + leak.Secret}),
+			redact.New(nil, []string{"tool", "--password", leak.Secret}),
+			redact.New(nil, []string{"env", "API_KEY=" + leak.Secret, "tool"}),
+			redact.New(nil, []string{"curl", "https://" + url.UserPassword("me", leak.Secret).String() + "@example.com"}),
 		} {
-			for _, spelling := range []string{secret, url.QueryEscape(secret), basic} {
-				text := randomText(random, alphabet, 10) + spelling + randomText(random, alphabet, 10)
-				if got := redactor.Text(text); strings.Contains(got, spelling) {
-					t.Fatalf("%q shows in %q", secret, got)
-				}
+			if got := redactor.Output(leak.Line); leak.PartIn(got) != "" {
+				t.Fatalf("%q of %q shows in %q, from %q", leak.PartIn(got), leak.Secret, got, leak.Line)
 			}
 		}
 	}
@@ -70,7 +65,7 @@ func FuzzText(f *testing.F) {
 		text := before + secret + after
 		argv := strings.Split(text, " ")
 		redactor := redact.New([]string{"TOKEN=" + secret, before}, argv)
-		for _, got := range append(redactor.Args(argv), redactor.Text(text)) {
+		for _, got := range append(redactor.Args(argv), redactor.Text(text), redactor.Output(text)) {
 			if strings.Contains(got, secret) {
 				t.Errorf("the secret shows in %q", got)
 			}
@@ -84,18 +79,18 @@ func FuzzText(f *testing.F) {
 func BenchmarkFirstUse(b *testing.B) {
 	argv := []string{"git", "push", "https://me:swordfish@example.com/r.git"}
 	for b.Loop() {
-		redact.New(os.Environ(), argv).Text("fatal: unable to access 'https://example.com/r.git/': error: 502")
+		redact.New(os.Environ(), argv).Output("fatal: unable to access 'https://example.com/r.git/': error: 502")
 	}
 }
 
 // BenchmarkRepetition shows linear time on the texts that invite a scanner to go back.
 func BenchmarkRepetition(b *testing.B) {
 	for _, unit := range []string{"a", "=", " ", "token:", "key=", `token:\"`, "a://", "a:b@", "--token ", "curl -u'", "sk-", "Bearer ", "aB1/"} {
-		text := strings.Repeat(unit, 1<<20/len(unit))
+		text := strings.Repeat(unit, 64<<10/len(unit))
 		b.Run(unit, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				redact.New(nil).Text(text)
+				redact.New([]string{"TOKEN=" + strings.Repeat("aB1a", 1000)}).Output(text)
 			}
 		})
 	}

@@ -1,13 +1,12 @@
 // Package redact keeps secrets out of what retryx stores and prints. It masks
 // by value, having learnt the secrets in the environment and the commands, and
-// by shape, for secrets that it was never shown.
-//
-// Every scanner is one pass over the text. None is a regular expression, since
-// compiling them would be paid for on every failure.
+// by shape, for secrets that it was never shown. Both see through escapes.
 package redact
 
 import (
 	"cmp"
+	"index/suffixarray"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -17,45 +16,53 @@ const mask = "***"
 
 // Redactor masks secrets. It is safe for concurrent use.
 type Redactor struct {
-	known func() []secret
+	known  func() []secret
+	pieces func() *suffixarray.Index
 }
-
-// span is the place of a secret in a text.
-type span struct{ start, end int }
 
 // New returns a Redactor that knows the secrets in environ (NAME=value pairs)
 // and in commands. It reads neither until it is first used.
 func New(environ []string, commands ...[]string) *Redactor {
-	return &Redactor{known: sync.OnceValue(func() []secret { return learn(environ, commands) })}
+	known := sync.OnceValue(func() []secret { return learn(environ, commands) })
+	return &Redactor{known, sync.OnceValue(func() *suffixarray.Index { return indexPieces(known()) })}
 }
 
-// Text returns s with *** for each secret. Shorten a text after masking it, not
-// before: half a secret is no longer recognised.
-func (r *Redactor) Text(s string) string {
-	return cover(s, r.find(s))
+// Text returns s with *** for each whole secret.
+func (r *Redactor) Text(s string) string { return cover(s, inEveryReading(s, r.whole)) }
+
+// Output is Text for what a command printed, which may have been cut short, so
+// it masks pieces of known secrets too. That would be too eager for names.
+func (r *Redactor) Output(s string) string {
+	return cover(s, inEveryReading(s, func(text string) []span {
+		if len(r.known()) == 0 {
+			return r.whole(text)
+		}
+		return append(r.whole(text), findPieces(r.pieces(), text)...)
+	}))
 }
 
 // Args returns a copy of argv with *** for each secret.
 func (r *Redactor) Args(argv []string) []string {
 	masked := make([]string, len(argv))
 	for i, spans := range inArgs(argv) {
-		masked[i] = cover(argv[i], append(spans, r.find(argv[i])...))
+		masked[i] = cover(argv[i], append(spans, inEveryReading(argv[i], r.whole)...))
 	}
 	return masked
 }
 
-func (r *Redactor) find(s string) []span {
-	spans := slices.Concat(labelled(s), tokens(s), privateKeys(s))
-	for _, known := range r.known() {
-		spans = append(spans, known.in(s)...)
-	}
-	return spans
+func (r *Redactor) whole(s string) []span {
+	return slices.Concat(labelled(s), findShapes(s, tokenShapes), findKnown(r.known(), s))
 }
 
 // labelled finds the secrets that are given away by what stands around them.
 func labelled(s string) []span {
-	return slices.Concat(inURLs(s), inLogins(s), inPairs(s), afterFlags(s))
+	return slices.Concat(findShapes(s, addressShapes), inPairs(s), afterFlags(s))
 }
+
+// span is the place of a secret in a text.
+type span struct{ start, end int }
+
+func (at span) of(s string) string { return s[at.start:at.end] }
 
 // cover masks spans, which may overlap. Those that touch share one mask.
 func cover(s string, spans []span) string {
@@ -72,9 +79,41 @@ func cover(s string, spans []span) string {
 		}
 		done = max(done, at.end)
 	}
-	if done == 0 {
-		return s
-	}
-	out.WriteString(s[done:])
-	return out.String()
+	return out.String() + s[done:]
 }
+
+// pattern is a regular expression that is compiled on first use. It is only used
+// on a text that holds one of the characters in needs, so most are never compiled.
+type pattern struct {
+	needs, source string
+	once          sync.Once
+	compiled      *regexp.Regexp
+}
+
+func (p *pattern) regexp() *regexp.Regexp {
+	p.once.Do(func() { p.compiled = regexp.MustCompile(p.source) })
+	return p.compiled
+}
+
+func (p *pattern) findAll(s string) []match {
+	if !strings.ContainsAny(s, p.needs) {
+		return nil
+	}
+	var matches []match
+	for _, bounds := range p.regexp().FindAllStringSubmatchIndex(s, -1) {
+		matches = append(matches, match{s, bounds})
+	}
+	return matches
+}
+
+// match is one match of a pattern in text.
+type match struct {
+	text   string
+	bounds []int
+}
+
+func (m match) span(group int) span {
+	return span{max(0, m.bounds[2*group]), max(0, m.bounds[2*group+1])}
+}
+
+func (m match) group(group int) string { return m.span(group).of(m.text) }

@@ -27,6 +27,9 @@ var shapes = []string{
 	"https://«sometoken»@example.com/r.git",
 	"https://«me:p@ss»@example.com and redis://«:pw»@example.com:6379/0",
 	"https://«me:pa/ss#1»@example.com/r",
+	"http://«bob:83726/xQ»@127.0.0.1/",
+	`{"url":"https:\/\/«me:hunter2»@example.com"}`,
+	"next=https%3A%2F%2F«me%3Ahunter2»%40example.com",
 	"https://proxy.example.com/https://«me:pw»@example.com",
 	"ssh://«git:pw»@example.com/r",
 	"dial app:«hunter2»@tcp(db.example.com:3306)/app",
@@ -146,6 +149,24 @@ func TestMasksByValue(t *testing.T) {
 		if got := redactor.Text(plain); got != want {
 			t.Errorf("got  %q\nwant %q", got, want)
 		}
+	}
+}
+
+func TestMasksWhatACutLeaves(t *testing.T) {
+	t.Parallel()
+	redactor := redact.New([]string{"A_TOKEN=correct horse battery staple", "B_TOKEN=" + body, "C_TOKEN=deploy-production-password"})
+	for _, marked := range []string{
+		"bad login «correct ho»", "bad login «corre»... (shortened)", "«aple» was refused", "…«ry staple» was refused",
+		"token '«a1B2c3D4»' is unknown", "ends in «F6g7H8i9J0», sorry", "saw «horse battery st» there",
+		"no password in production for the horse", "cannot deploy: the battery is not correct today",
+	} {
+		plain, want := unmark(marked)
+		if got := redactor.Output(plain); got != want {
+			t.Errorf("got  %q\nwant %q", got, want)
+		}
+	}
+	if got := redactor.Text("deploy"); got != "deploy" {
+		t.Errorf("a name that a secret begins with became %q", got)
 	}
 }
 
