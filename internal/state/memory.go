@@ -34,5 +34,8 @@ func (m *Memory) Clear(context.Context) error {
 	return nil
 }
 
+// History implements Store.
+func (m *Memory) History() History { return History{} }
+
 // Close implements Store.
 func (m *Memory) Close() error { return nil }

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"retryx/internal/history"
 )
 
 // Resilient is a store that cannot fail, since lost state must never stop a
@@ -37,6 +39,15 @@ func (r *Resilient) Troubled(ctx context.Context) (troubled bool) {
 		return err
 	})
 	return troubled
+}
+
+// Record adds a run to the history, even one that was cancelled. A failure is not
+// reported: a success must stay silent where the home folder is read-only.
+func (r *Resilient) Record(ctx context.Context, run history.Run) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	defer closeAfterCancel(ctx, r.store)()
+	_ = r.store.History().Record(context.WithoutCancel(ctx), run)
 }
 
 // Lost reports whether the shared store has been given up. It may be called from a Change.

@@ -1,5 +1,5 @@
-// Package state keeps what invocations share: Budgets and targets in a JSON
-// file or on Redis, and deferred commands in the queue folder.
+// Package state keeps what invocations share: Budgets, targets and the history
+// in files or on Redis, and deferred commands in the queue folder.
 package state
 
 import (
@@ -12,7 +12,7 @@ import (
 	"retryx/internal/policy"
 )
 
-// formatVersion is written into the state file, Redis records and queue items.
+// formatVersion is written into the state file, Redis records, queue items and the history.
 const formatVersion = 1
 
 // mostHashedKeys is how many keys that nobody named are kept.
@@ -54,8 +54,9 @@ type Store interface {
 	// Troubled reports whether any target is other than healthy and closed.
 	Troubled(ctx context.Context) (bool, error)
 	Snapshot(ctx context.Context) (Snapshot, error)
-	// Clear forgets every record.
+	// Clear forgets every Budget and target.
 	Clear(ctx context.Context) error
+	History() History
 	Close() error
 }
 
