@@ -10,7 +10,7 @@ import (
 // Fault is what happens to one request. It strikes at the ref advertisement,
 // with which every push and fetch begins, unless it is moved with InUpload.
 type Fault struct {
-	inUpload bool
+	inUpload, afterApplying bool
 	// answer reports whether it has dealt with the request.
 	answer func(http.ResponseWriter, *http.Request) bool
 }
@@ -18,6 +18,12 @@ type Fault struct {
 // InUpload lets the advertisement through and strikes at the transfer.
 func (f Fault) InUpload() Fault {
 	f.inUpload = true
+	return f
+}
+
+// AfterApplying lets the transfer take effect, and strikes in place of its answer.
+func (f Fault) AfterApplying() Fault {
+	f.inUpload, f.afterApplying = true, true
 	return f
 }
 

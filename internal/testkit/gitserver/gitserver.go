@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/cgi"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -90,13 +91,16 @@ func (s *Server) Visits() int {
 }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
-	if fault := s.nextFault(r); fault.answer != nil && fault.answer(w, r) {
-		return
-	}
 	// net/http/cgi refuses a chunked body, which git sends for a large pack. The
 	// backend needs no length: it reads to the end.
 	r.TransferEncoding = nil
-	s.backend.ServeHTTP(w, r)
+	fault := s.nextFault(r)
+	if fault.afterApplying {
+		s.backend.ServeHTTP(httptest.NewRecorder(), r)
+	}
+	if fault.answer == nil || !fault.answer(w, r) {
+		s.backend.ServeHTTP(w, r)
+	}
 }
 
 func (s *Server) nextFault(r *http.Request) Fault {
