@@ -3,6 +3,7 @@ package cmd
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"time"
@@ -17,51 +18,64 @@ import (
 	"retryx/internal/ui"
 )
 
-type resetOptions struct {
-	key, target string
-	all         bool
+// names are the values of --key and --target, where they pick records.
+type names struct{ key, target string }
+
+func (n *names) bind(command *cobra.Command, usage string) {
+	command.Flags().StringVar(&n.key, "key", "", fmt.Sprintf(usage, "key"))
+	command.Flags().StringVar(&n.target, "target", "", fmt.Sprintf(usage, "target"))
+}
+
+// scopes allows for a name with a secret in it to be given as it was typed, or as status shows it.
+func (n *names) scopes() []state.Scope {
+	redactor := redact.New(os.Environ())
+	typed := state.Scope{Key: policy.Key(n.key), Target: policy.TargetName(n.target)}
+	return []state.Scope{typed, {Key: engine.StoredName(redactor, typed.Key), Target: engine.StoredName(redactor, typed.Target)}}
 }
 
 func (a *app) newReset() *cobra.Command {
-	var options resetOptions
+	var chosen names
+	var all bool
 	reset := &cobra.Command{
 		Use:     "reset (--key NAME | --target NAME | --all)",
-		Short:   "Forget a key's counters, or a target's history and breakers",
+		Short:   "Forget a key's counters, a target's failures and breakers, or everything",
 		Example: "  retryx reset --key deploy\n  retryx reset --target git.example.com",
 		Long:    "The queue is never touched.",
 		Args:    noArgs,
 
 		DisableFlagsInUseLine: true,
 		RunE: func(c *cobra.Command, _ []string) error {
-			if options.all == (options.key != "" || options.target != "") {
+			if all == (chosen != names{}) {
 				return usageError(c, errors.New("say what to reset: --key NAME, --target NAME or --all"))
 			}
 			return a.withStore(func(store state.Store, _ *config.Settings, printer *ui.Printer) error {
-				return options.reset(c.Context(), store, printer)
+				if all {
+					return resetAll(c.Context(), store, printer)
+				}
+				return chosen.reset(c.Context(), store, printer)
 			})
 		},
 	}
-	reset.Flags().StringVar(&options.key, "key", "", "forget the Budget called `NAME`")
-	reset.Flags().StringVar(&options.target, "target", "", "forget the target called `NAME`")
-	reset.Flags().BoolVar(&options.all, "all", false, "forget every key and target")
+	chosen.bind(reset, "forget the %s called `NAME`")
+	reset.Flags().BoolVar(&all, "all", false, "forget every key and target, and the history")
 	a.bind(reset.Flags(), named(config.Quiet))
 	return reset
 }
 
-func (o resetOptions) reset(ctx context.Context, store state.Store, printer *ui.Printer) error {
-	if o.all {
-		err := store.Clear(ctx)
-		if err == nil {
-			printer.Note("every key and target is reset")
-		}
+func resetAll(ctx context.Context, store state.Store, printer *ui.Printer) error {
+	if err := store.Clear(ctx); err != nil {
 		return err
 	}
-	// A name with a secret in it may be given as it was typed, or as status shows it.
-	redactor := redact.New(os.Environ())
-	typed := state.Scope{Key: policy.Key(o.key), Target: policy.TargetName(o.target)}
-	stored := state.Scope{Key: engine.StoredName(redactor, typed.Key), Target: engine.StoredName(redactor, typed.Target)}
+	if err := store.History().Clear(ctx); err != nil {
+		return err
+	}
+	printer.Note("every key and target is reset, and the history is cleared")
+	return nil
+}
+
+func (n *names) reset(ctx context.Context, store state.Store, printer *ui.Printer) error {
 	found := false
-	for _, scope := range []state.Scope{typed, stored} {
+	for _, scope := range n.scopes() {
 		if err := store.Update(ctx, scope, func(records *state.Records, _ time.Time) {
 			found = found || !records.Budget.IsZero() || !records.Target.IsZero()
 			*records = state.Records{}
@@ -69,7 +83,7 @@ func (o resetOptions) reset(ctx context.Context, store state.Store, printer *ui.
 			return err
 		}
 	}
-	name := redactor.Text(strings.TrimSpace(o.key + " " + o.target))
+	name := redact.New(os.Environ()).Text(strings.TrimSpace(n.key + " " + n.target))
 	if found {
 		printer.Note("reset " + name)
 	} else {

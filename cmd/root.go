@@ -75,7 +75,7 @@ func (a *app) newRoot() *cobra.Command {
 	a.bind(root.PersistentFlags(), isGlobal)
 	root.SetFlagErrorFunc(flagError)
 	root.SetHelpFunc(showHelp)
-	root.AddCommand(a.newRun(), a.newClassify(), a.newStatus(), a.newReset(), a.newQueue())
+	root.AddCommand(a.newRun(), a.newClassify(), a.newStatus(), a.newHistory(), a.newStats(), a.newReset(), a.newQueue())
 	if completing() {
 		a.registerCompletions(root)
 	}

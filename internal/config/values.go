@@ -128,7 +128,7 @@ func parsePercent(value string) (float64, error) {
 }
 
 func parseDuration(value string) (time.Duration, error) {
-	duration, err := time.ParseDuration(value)
+	duration, err := parseWithDays(value)
 	if seconds, bare := parseNumber(value); bare {
 		duration, err = time.Duration(math.Round(min(seconds*float64(time.Second), float64(2*longestDuration)))), nil
 	}
@@ -136,7 +136,7 @@ func parseDuration(value string) (time.Duration, error) {
 	case strings.HasPrefix(value, "-"):
 		return 0, fmt.Errorf("%q is negative", value)
 	case err != nil:
-		return 0, fmt.Errorf("%q is not a duration such as 250ms, 1m30s, 2h, or 5 for seconds", value)
+		return 0, fmt.Errorf("%q is not a duration such as 250ms, 1m30s, 2h, 7d, or 5 for seconds", value)
 	case duration > longestDuration:
 		return 0, fmt.Errorf("%q is more than 50 years", value)
 	}

@@ -2,6 +2,7 @@
 package history
 
 import (
+	"slices"
 	"time"
 
 	"retryx/internal/classify"
@@ -51,4 +52,17 @@ type Run struct {
 	Codes []classify.Code
 	// Logs are the files of --log-dir.
 	Logs []string
+}
+
+// Clone returns a copy that shares no list with r.
+func (r *Run) Clone() Run {
+	copied := *r
+	copied.Codes, copied.Logs = slices.Clone(r.Codes), slices.Clone(r.Logs)
+	return copied
+}
+
+// SortNewestFirst sorts runs by time. Of two in one millisecond, the later recorded comes first.
+func SortNewestFirst(runs []Run) {
+	slices.Reverse(runs)
+	slices.SortStableFunc(runs, func(a, b Run) int { return b.At.Compare(a.At) })
 }

@@ -35,6 +35,8 @@ type Budget struct {
 	Code     classify.Code `json:"code,omitempty"`
 	FailedAt time.Time     `json:"failed_at"`
 	Hashed   bool          `json:"hashed,omitempty"`
+	// Dir is the folder of a hashed key.
+	Dir string `json:"dir,omitempty"`
 	// Held marks a terminal key that --block keeps until it is reset.
 	Held bool `json:"held,omitempty"`
 }
@@ -54,6 +56,8 @@ type Charge struct {
 	Stagnant bool
 	Hashed   bool
 	Block    bool
+	// Dir is set for a hashed key.
+	Dir string
 }
 
 // Charged returns the Budget after one more failure, with its Decision made.
@@ -74,7 +78,7 @@ func (b Budget) Charged(charge Charge, limits BudgetLimits, now time.Time) Budge
 		b.Decision = Terminal
 	}
 	b.Held = b.Held || charge.Block && b.Decision == Terminal
-	b.Tool, b.Code, b.Hashed, b.FailedAt = charge.Tool, charge.Code, charge.Hashed, now
+	b.Tool, b.Code, b.Hashed, b.Dir, b.FailedAt = charge.Tool, charge.Code, charge.Hashed, charge.Dir, now
 	return b
 }
 

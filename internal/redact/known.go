@@ -116,7 +116,7 @@ func findPieces(index *suffixarray.Index, s string) []span {
 		cutBefore, cutAfter := letters[start-1:start] == cutMark, letters[end:end+1] == cutMark
 		opens, closes := known(secretBound+piece), known(piece+secretBound)
 		length := utf8.RuneCountInString(piece)
-		generated := strings.ContainsAny(piece, digits) || switches(piece) > 0
+		generated := strings.ContainsAny(piece, digits) || strings.ContainsAny(piece[1:], capitals) && piece != strings.ToUpper(piece)
 		switch {
 		case length >= shortestPiece, length >= shortestDistinct && opens,
 			length >= shortestGenerated && (generated || cutBefore && cutAfter), opens && cutAfter, closes && cutBefore:

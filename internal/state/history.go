@@ -111,6 +111,11 @@ func (s skippedRecords) String() string {
 	return fmt.Sprintf("%d records of the history are skipped; the last, in %s, is %s", s.count, s.segment, fault)
 }
 
+// Covers reports whether run has the scope's key and target, where those are set.
+func (s Scope) Covers(run *history.Run) bool {
+	return (s.Key == "" || s.Key == run.Key) && (s.Target == "" || s.Target == run.Target)
+}
+
 // Clear forgets every run.
 func (h History) Clear(ctx context.Context) error { return h.prune(ctx, -1) }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strconv"
 	"strings"
 
 	"retryx/internal/command"
@@ -19,7 +20,7 @@ const (
 )
 
 // Annotate leaves an annotation and a summary row under GitHub Actions, for any
-// run but a first-try success.
+// run but a first-try success. Under --quiet, a run that recovered gets only the row.
 func (p *Printer) Annotate(o *engine.Outcome) {
 	uneventful := o.Kind == engine.OutcomeSuccess && len(o.Attempts) == 1 || o.Kind == engine.OutcomeCancelled || o.Reason == engine.ReaderGone
 	if uneventful || os.Getenv("GITHUB_ACTIONS") != "true" {
@@ -33,8 +34,11 @@ func (p *Printer) Annotate(o *engine.Outcome) {
 	if o.Kind == engine.OutcomeSuccess {
 		rest = clauses(rest, "the last failure was "+lastFailure(o))
 	}
-	// Inert text has no line breaks, which leaves only the escape character itself.
-	p.line("::" + level + " title=retryx::" + strings.ReplaceAll(inert(strings.TrimPrefix(name+": "+lead+" "+rest, ": ")), "%", "%25"))
+	if !p.Quiet || o.Kind != engine.OutcomeSuccess {
+		// Inert text has no line breaks, which leaves only what the runner would take for an escape.
+		escapes := strings.NewReplacer("%25", "%2525", "%0A", "%250A", "%0D", "%250D")
+		p.line("::" + level + " title=retryx::" + escapes.Replace(inert(strings.TrimPrefix(name+": "+lead+" "+rest, ": "))))
+	}
 	if path := os.Getenv("GITHUB_STEP_SUMMARY"); path != "" {
 		if err := appendSummary(path, summaryRow(name, o)); err != nil {
 			p.Warn("cannot write the step summary: " + err.Error())
@@ -57,25 +61,26 @@ func summaryRow(name string, o *engine.Outcome) string {
 	if o.Kind == engine.OutcomeSuccess {
 		outcome = "recovered"
 	}
-	return fmt.Sprintf("| %s | %s | %d | %s | %s |\n", codeCell(name), outcome, len(o.Attempts), span(o.Elapsed),
-		codeCell(shorten(lastFailure(o), longestCell)))
+	return markdownRow(codeCell(maskable(name)), outcome, strconv.Itoa(len(o.Attempts)), span(o.Elapsed), codeCell(maskable(lastFailure(o))))
 }
 
-// codeCell shows text literally in a Markdown table. Markup is written as
-// character references, and inside <code> GitHub makes no links or mentions.
-func codeCell(text string) string {
-	if text == "" {
-		return ""
-	}
-	var cell strings.Builder
-	for _, r := range inert(text) {
-		if strings.ContainsRune("\\`*_~[]<>&|!$@", r) {
-			fmt.Fprintf(&cell, "&#%d;", r)
-		} else {
-			cell.WriteRune(r)
+// maskable prepares text for a cell so that every word of it stands as it was
+// printed, since GitHub masks only exact copies of the secrets that it knows. A word
+// that would have to be cut short or escaped is left out.
+func maskable(text string) string {
+	var kept []string
+	room := longestCell
+	for word := range strings.FieldsSeq(text) {
+		if room -= len(word) + 1; room < 0 {
+			kept = append(kept, "…")
+			break
 		}
+		if word != "|" && strings.Contains(word, "|") {
+			word = "…"
+		}
+		kept = append(kept, word)
 	}
-	return "<code>" + strings.ReplaceAll(cell.String(), "://", "&#58;//") + "</code>"
+	return strings.Join(kept, " ")
 }
 
 // appendSummary continues retryx's table if the summary ends with it, and else starts one.

@@ -3,7 +3,6 @@ package ui
 import (
 	"fmt"
 	"os"
-	"strconv"
 	"time"
 
 	"retryx/internal/command"
@@ -55,8 +54,8 @@ func (s Screen) ShowItems(items []state.Item, now time.Time, asJSON bool) error 
 	tones := map[policy.ItemStatus]tone{policy.Retrying: wary, policy.Succeeded: good, policy.FailedPermanent: bad}
 	list := newTable("ID", "STATUS", "PRIORITY", "ATTEMPTS", "NEXT", "COMMAND", "ERROR")
 	for _, item := range items {
-		list.add(text(string(item.ID)), cell{string(item.Status), tones[item.Status]}, text(strconv.Itoa(item.Priority)),
-			text(strconv.Itoa(item.Attempts())), text(nextRun(item, now)), text(mask.line(item)), text(itemError(item.Last)))
+		list.add(text(string(item.ID)), cell{string(item.Status), tones[item.Status]}, number(item.Priority),
+			number(item.Attempts()), text(nextRun(item, now)), text(mask.line(item)), text(itemError(item.Last)))
 	}
 	_, err := s.File.WriteString(list.render(s.painter()))
 	return err

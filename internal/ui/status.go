@@ -28,6 +28,8 @@ type budgetStatus struct {
 	Code     classify.Code   `json:"code"`
 	FailedAt time.Time       `json:"failed_at"`
 	Held     bool            `json:"held"`
+	Dir      string          `json:"dir,omitempty"`
+	hashed   bool
 }
 
 type targetStatus struct {
@@ -63,7 +65,7 @@ type queueStatus struct {
 func NewStatus(all state.Snapshot, items []state.Item, now time.Time) Status {
 	status := Status{Budgets: []budgetStatus{}, Targets: []targetStatus{}, Queue: sumUp(items, now), now: now}
 	for key, b := range all.Budgets {
-		status.Budgets = append(status.Budgets, budgetStatus{key, b.Attempts, b.Resets, b.Decision, b.Tool, b.Code, b.FailedAt, b.Held})
+		status.Budgets = append(status.Budgets, budgetStatus{key, b.Attempts, b.Resets, b.Decision, b.Tool, b.Code, b.FailedAt, b.Held, b.Dir, b.Hashed})
 	}
 	slices.SortFunc(status.Budgets, func(a, b budgetStatus) int {
 		return cmp.Or(b.FailedAt.Compare(a.FailedAt), cmp.Compare(a.Key, b.Key))
@@ -103,7 +105,7 @@ func (s Screen) ShowStatus(status Status, asJSON bool) error {
 	if asJSON {
 		return writeJSON(s.File, status)
 	}
-	paint := s.painter()
-	_, err := s.File.WriteString(status.budgetTable(paint) + "\n" + status.targetTable(paint) + "\n" + status.Queue.sentence() + "\n")
+	paint, limit := s.painter(), s.columns(noLimit)
+	_, err := s.File.WriteString(status.budgetTable(paint, limit) + "\n" + status.targetTable(paint, limit) + "\n" + status.Queue.sentence() + "\n")
 	return err
 }

@@ -2,13 +2,12 @@ package ui
 
 import (
 	"fmt"
-	"strconv"
 	"time"
 
 	"retryx/internal/policy"
 )
 
-func (s Status) budgetTable(paint func(tone, string) string) string {
+func (s Status) budgetTable(paint func(tone, string) string, limit int) string {
 	if len(s.Budgets) == 0 {
 		return "No key has failures.\n"
 	}
@@ -19,13 +18,16 @@ func (s Status) budgetTable(paint func(tone, string) string) string {
 		if b.Held {
 			decision.text += " (held)"
 		}
-		budgets.add(text(string(b.Key)), text(strconv.Itoa(b.Attempts)), text(strconv.Itoa(b.Resets)), decision, text(string(b.Tool)),
+		budgets.add(text(string(b.Key)), number(b.Attempts), number(b.Resets), decision, text(string(b.Tool)),
 			text(fmt.Sprintf("%s, %s ago", b.Code, span(max(0, s.now.Sub(b.FailedAt)).Round(time.Second)))))
+		if b.hashed {
+			budgets.note(jobName(b.Key, b.Tool, b.Dir))
+		}
 	}
-	return budgets.render(paint)
+	return budgets.renderWithin(paint, limit)
 }
 
-func (s Status) targetTable(paint func(tone, string) string) string {
+func (s Status) targetTable(paint func(tone, string) string, limit int) string {
 	if len(s.Targets) == 0 {
 		return "No target has failed lately.\n"
 	}
@@ -36,13 +38,13 @@ func (s Status) targetTable(paint func(tone, string) string) string {
 		if n := len(t.RecoveryMS); n > 0 {
 			recovery = "took " + span(time.Duration(t.RecoveryMS[n-1])*time.Millisecond)
 		}
-		targets.add(text(string(t.Target)), cell{string(t.Health), tones[t.Health]}, t.cell(), text(strconv.Itoa(t.Unrecovered)),
+		targets.add(text(string(t.Target)), cell{string(t.Health), tones[t.Health]}, t.cell(), number(t.Unrecovered),
 			text(recovery), text(adaptationName(t.Adaptation)))
 		for _, tool := range t.Tools {
 			targets.add(text("  "+string(tool.Tool)), text(""), tool.cell(), text(Count(tool.Failures, "timeout")))
 		}
 	}
-	return targets.render(paint)
+	return targets.renderWithin(paint, limit)
 }
 
 func (b breakerStatus) cell() cell {

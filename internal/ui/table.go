@@ -1,8 +1,23 @@
 package ui
 
 import (
+	"os"
+	"slices"
+	"strconv"
 	"strings"
-	"unicode/utf8"
+	"unicode"
+
+	"golang.org/x/term"
+	"golang.org/x/text/width"
+)
+
+const (
+	columnGap = 2
+	// pageWidth is the width of a report that is not written to a terminal.
+	pageWidth = 80
+	// narrowestName is as far as a name is shortened to make a table fit.
+	narrowestName = 16
+	noLimit       = 1 << 30
 )
 
 type cell struct {
@@ -10,51 +25,158 @@ type cell struct {
 	tone tone
 }
 
+type row struct {
+	cells []cell
+	// notes are lines of their own under the row.
+	notes []string
+}
+
 // table lines up coloured cells, which text/tabwriter would measure with their escape codes.
-type table struct{ rows [][]cell }
+type table struct {
+	rows []row
+	// numeric lists the columns that are aligned to the right.
+	numeric []int
+	// name is the column that may be shortened, and under which notes stand.
+	name int
+}
 
 func newTable(headings ...string) *table {
-	row := make([]cell, len(headings))
+	cells := make([]cell, len(headings))
 	for i, heading := range headings {
-		row[i] = cell{heading, bold}
+		cells[i] = cell{heading, bold}
 	}
-	return &table{rows: [][]cell{row}}
+	return &table{rows: []row{{cells: cells}}}
 }
 
 func (t *table) add(cells ...cell) {
 	for i := range cells {
 		cells[i].text = inert(cells[i].text)
 	}
-	t.rows = append(t.rows, cells)
+	t.rows = append(t.rows, row{cells: cells})
 }
 
-func (t *table) render(paint func(tone, string) string) string {
-	widths := make([]int, len(t.rows[0]))
-	for _, row := range t.rows {
-		for i, c := range row {
-			widths[i] = max(widths[i], utf8.RuneCountInString(c.text))
-		}
+// note adds a line under the last row, unless it is empty.
+func (t *table) note(text string) {
+	if last := &t.rows[len(t.rows)-1]; text != "" {
+		last.notes = append(last.notes, inert(text))
 	}
+}
+
+func (t *table) render(paint func(tone, string) string) string { return t.renderWithin(paint, noLimit) }
+
+// renderWithin writes the table. If it is wider than limit, the last column moves to a
+// line of its own, and then the names are shortened.
+func (t *table) renderWithin(paint func(tone, string) string, limit int) string {
+	widths := t.widths()
+	last := len(widths) - 1
+	wrap := lineWidth(widths) > limit
+	if wrap {
+		widths = widths[:last]
+		widths[t.name] = max(min(widths[t.name], narrowestName), widths[t.name]-max(0, lineWidth(widths)-limit))
+	}
+	indent := strings.Repeat(" ", lineWidth(widths[:t.name])+2*columnGap)
 	var out strings.Builder
-	for _, row := range t.rows {
-		padding := 0
-		for i, c := range row {
-			if c.text != "" {
-				out.WriteString(strings.Repeat(" ", padding) + paint(c.tone, c.text))
-				padding = 0
-			}
-			padding += widths[i] - utf8.RuneCountInString(c.text) + 2
+	for i, r := range t.rows {
+		out.WriteString(t.line(r.cells[:min(len(r.cells), len(widths))], widths, paint))
+		if wrap && i > 0 && len(r.cells) > last && r.cells[last].text != "" {
+			label := strings.ToLower(t.rows[0].cells[last].text) + ": "
+			out.WriteString(indent + paint(faint, label) + paint(r.cells[last].tone, r.cells[last].text) + "\n")
 		}
-		out.WriteByte('\n')
+		for _, note := range r.notes {
+			out.WriteString(indent + paint(faint, note) + "\n")
+		}
 	}
 	return out.String()
 }
 
+func (t *table) widths() []int {
+	widths := make([]int, len(t.rows[0].cells))
+	for _, r := range t.rows {
+		for i, c := range r.cells {
+			widths[i] = max(widths[i], textWidth(c.text))
+		}
+	}
+	return widths
+}
+
+func lineWidth(widths []int) int {
+	total := -columnGap
+	for _, w := range widths {
+		total += w + columnGap
+	}
+	return total
+}
+
+func (t *table) line(cells []cell, widths []int, paint func(tone, string) string) string {
+	var line strings.Builder
+	padding := 0
+	for i, c := range cells {
+		shown := elide(c.text, widths[i])
+		spare := widths[i] - textWidth(shown)
+		if slices.Contains(t.numeric, i) {
+			padding, spare = padding+spare, 0
+		}
+		if shown != "" {
+			line.WriteString(strings.Repeat(" ", padding) + paint(c.tone, shown))
+			padding = 0
+		}
+		padding += spare + columnGap
+	}
+	return line.String() + "\n"
+}
+
+// columns returns the width of the terminal, or otherwise if the screen is none.
+func (s Screen) columns(otherwise int) int {
+	// File.Fd would put a descriptor that others share into blocking mode.
+	if raw, err := s.File.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) {
+			if columns, _, err := term.GetSize(int(fd)); err == nil && columns > 0 {
+				otherwise = columns
+			}
+		})
+	}
+	return otherwise
+}
+
+// textWidth counts the columns that a terminal gives text.
+func textWidth(text string) (columns int) {
+	for _, r := range text {
+		switch kind := width.LookupRune(r).Kind(); {
+		case unicode.Is(unicode.Mn, r):
+		case kind == width.EastAsianWide, kind == width.EastAsianFullwidth:
+			columns += 2
+		default:
+			columns++
+		}
+	}
+	return columns
+}
+
+// elide drops the middle of a name that is too wide, since names often differ only at one end.
+func elide(name string, columns int) string {
+	runes := []rune(name)
+	for keep := min(len(runes), columns) - 1; textWidth(name) > columns && keep >= 0; keep-- {
+		name = string(runes[:keep-keep/2]) + "…" + string(runes[len(runes)-keep/2:])
+	}
+	return name
+}
+
 func text(value string) cell { return cell{value, plain} }
+
+func number(n int) cell { return text(strconv.Itoa(n)) }
 
 func shorten(value string, most int) string {
 	if runes := []rune(value); len(runes) > most {
 		return string(runes[:most-1]) + "…"
 	}
 	return value
+}
+
+// shortFolder writes the home folder as ~.
+func shortFolder(dir string) string {
+	home, _ := os.UserHomeDir()
+	if rest, inside := strings.CutPrefix(dir, home); inside && len(home) > 1 && (rest == "" || os.IsPathSeparator(rest[0])) {
+		return "~" + rest
+	}
+	return dir
 }

@@ -1,10 +1,8 @@
 package ui
 
 import (
-	"strings"
 	"testing"
 	"time"
-	"unicode"
 )
 
 func TestForeignTextOnlyPrints(t *testing.T) {
@@ -33,14 +31,4 @@ func TestColourDoesNotShiftColumns(t *testing.T) {
 	if want := "<A>     <B>  <C>\n<long>     <z>\n"; marked != want {
 		t.Errorf("the table is\n%s", marked)
 	}
-}
-
-func FuzzSummaryCell(f *testing.F) {
-	f.Add("a | `b` <img src=x> [c](d) @e\n# f")
-	f.Fuzz(func(t *testing.T, text string) {
-		inside := strings.TrimSuffix(strings.TrimPrefix(codeCell(text), "<code>"), "</code>")
-		if strings.ContainsAny(inside, "|`<>[]*_\\") || strings.ContainsFunc(inside, unicode.IsControl) {
-			t.Errorf("%q becomes %q", text, inside)
-		}
-	})
 }

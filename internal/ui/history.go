@@ -1,0 +1,126 @@
+package ui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"retryx/internal/classify"
+	"retryx/internal/history"
+	"retryx/internal/policy"
+)
+
+type runJSON struct {
+	Time     time.Time         `json:"time"`
+	Dir      string            `json:"dir"`
+	Key      policy.Key        `json:"key"`
+	Tool     policy.Tool       `json:"tool"`
+	Target   policy.TargetName `json:"target"`
+	Codes    []classify.Code   `json:"codes"`
+	Attempts int               `json:"attempts"`
+	LostMS   int64             `json:"lost_ms"`
+	Outcome  history.Outcome   `json:"outcome"`
+	Requeued bool              `json:"requeued,omitempty"`
+	Logs     []string          `json:"logs,omitempty"`
+}
+
+// ShowHistory writes the runs of a period as a table, or as JSON.
+func (s Screen) ShowHistory(runs []history.Run, period time.Duration, asJSON bool) error {
+	if asJSON {
+		return writeJSONList(s.File, func(yield func(runJSON) bool) {
+			for _, r := range runs {
+				codes := append([]classify.Code{}, r.Codes...)
+				if !yield(runJSON{r.At.UTC(), r.Dir, r.Key, r.Tool, r.Target, codes, r.Attempts, r.Lost.Milliseconds(), r.Outcome, r.Result == history.Requeued, r.Logs}) {
+					return
+				}
+			}
+		})
+	}
+	if len(runs) == 0 {
+		_, err := fmt.Fprintf(s.File, "No run failed or was retried in %s.\n", lastPeriod(period))
+		return err
+	}
+	list, limit := newTable("WHEN", "TOOL", "OUTCOME", "TRIES", "LOST", "CAUSE"), s.columns(pageWidth)
+	list.name, list.numeric = 1, []int{3, 4}
+	for _, run := range runs {
+		list.add(text(run.At.Local().Format("Jan _2 15:04")), text(string(run.Tool)), outcomeCell(run), number(run.Attempts),
+			text(roughSpan(run.Lost)), text(causes(run.Codes)))
+		list.note(whereabouts(run))
+		for _, log := range run.Logs {
+			list.note(shortFolder(log))
+		}
+	}
+	_, err := s.File.WriteString(list.renderWithin(s.painter(), limit))
+	return err
+}
+
+func outcomeCell(run history.Run) cell {
+	switch {
+	case run.Result == history.Recovered:
+		return cell{"recovered", good}
+	case run.Result == history.Requeued:
+		return cell{"requeued", wary}
+	case run.Outcome == "failure":
+		return cell{"gave up", bad}
+	default:
+		return cell{string(run.Outcome), wary}
+	}
+}
+
+// causes names the last code, and counts the different ones before it.
+func causes(codes []classify.Code) string {
+	if len(codes) == 0 {
+		return ""
+	}
+	last := string(codes[len(codes)-1])
+	if others := len(slices.Compact(slices.Sorted(slices.Values(codes)))) - 1; others > 0 {
+		return fmt.Sprintf("%s +%d", last, others)
+	}
+	return last
+}
+
+func whereabouts(run history.Run) string {
+	var parts []string
+	if !run.Hashed && run.Key != "" {
+		parts = append(parts, "key "+string(run.Key))
+	}
+	if run.Target != "" {
+		parts = append(parts, "to "+string(run.Target))
+	}
+	if run.Dir != "" {
+		parts = append(parts, "in "+shortFolder(run.Dir))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// jobName names a hashed key by its tool and folder.
+func jobName(key policy.Key, tool policy.Tool, dir string) string {
+	if tool != "" && dir != "" {
+		return string(tool) + " in " + shortFolder(dir)
+	}
+	return cmp.Or(string(tool), string(key))
+}
+
+func lastPeriod(period time.Duration) string {
+	switch period = min(period, history.Retention); {
+	case period == history.Day:
+		return "the last day"
+	case period%history.Day == 0:
+		return "the last " + Count(int(period/history.Day), "day")
+	default:
+		return "the last " + span(period)
+	}
+}
+
+// roughSpan writes a duration in few characters, for a column.
+func roughSpan(d time.Duration) string {
+	switch {
+	case d >= 10*time.Hour:
+		d = d.Round(time.Hour)
+	case d >= 10*time.Minute:
+		d = d.Round(time.Minute)
+	}
+	return span(d)
+}
