@@ -4,7 +4,7 @@
 //   MOCK_FAULTS   comma-separated steps, one per session/prompt; the last repeats (default "ok").
 //                 "e529,e529,ok" fails twice, then succeeds. "a+b" runs a, then b, in one turn.
 //   MOCK_COUNTER  file holding the number of steps used, so a sequence spans processes.
-//   MOCK_TEXT     what the "say" and "ok" actions answer.
+//   MOCK_TEXT     what the "say" and "ok" actions answer, and the "text" errors quote.
 //   MOCK_LOG      file that gets one JSON line per request received.
 //
 // Steps named in STARTUP are used up at initialize or session/new instead of at a prompt.
@@ -63,6 +63,8 @@ const ERRORS = {
   body503: { code: -32603, message: 'Internal error: request failed {\n  "status": 503,\n  "message": "Service Unavailable"\n}' },
   wait: { code: -32603, message: api(429, "rate_limit_error", "Rate limit reached. Please try again in 20s.") },
   internal: { code: -32603, message: "Internal error" },
+  text: { code: -32603, message: `Internal error: ${env.MOCK_TEXT}` },
+  "text-json": { code: -32603, message: api(400, "invalid_request_error", env.MOCK_TEXT) },
   parse: { code: -32700, message: "Parse error" },
   params: { code: -32602, message: "Invalid params" },
   method: { code: -32601, message: "Method not found" },
