@@ -15,8 +15,10 @@ func fullCapture(unit string) []byte {
 // everyPhrase is an output that keeps the whole of the tables in play.
 func everyPhrase() string {
 	var text strings.Builder
-	for _, list := range phraseLists() {
-		text.WriteString(strings.Join(list, "\n") + "\n")
+	for _, list := range builtIn().phraseLists() {
+		for _, p := range *list {
+			text.WriteString(spelledOut(p)[0] + "\n")
+		}
 	}
 	return text.String()
 }

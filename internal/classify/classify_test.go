@@ -59,7 +59,7 @@ func TestWhatIsNotEvidence(t *testing.T) {
 		"Total 503 (delta 429), reused 404",
 		"error: 503 files differ",
 		"12:00:00,503 Internal error in the widget",
-		"cannot parse docs/connection-refused.md or test_timed_out.py",
+		"trouble in docs/connection-refused.md or test_timed_out.py",
 		"fetching https://example.com/a?error=503&why=timed+out went wrong",
 		"[main 1a2b3c4] Handle rate limit exceeded\nit broke",
 		"+ echo connection refused\nit broke",
@@ -122,7 +122,7 @@ func TestUserRulesComeFirst(t *testing.T) {
 		{regexp.MustCompile(`(?m)^HTTP`), Local, ""},
 	}
 	got := Classify(failure(1, "HTTP 404\nstill \x1b[1mwarming\x1b[m up, retry in 3s\nbye"), rules)
-	if want := (Finding{ServerError, "DB.WARMING", "still warming up, retry in 3s", 3 * time.Second}); got != want {
+	if want := (Finding{Class: ServerError, Code: "DB.WARMING", Evidence: "still warming up, retry in 3s", RetryAfter: 3 * time.Second}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	if got := Classify(failure(1, "a\nHTTP 503"), rules); got.Code != codeUserRule {

@@ -19,6 +19,8 @@ const (
 
 	codeInvalidRequest Code = "REQUEST.INVALID"
 	codeHookDeclined   Code = "GIT.PUSH.HOOK_DECLINED"
+	codeCredentials    Code = "AUTH.CREDENTIALS"
+	codeTestFailed     Code = "CHECK.TEST_FAILED"
 	codeScriptBug      Code = "SCRIPT.BUG"
 )
 
@@ -67,13 +69,12 @@ func meanings() []meaning {
 		{class: Unknown, code: codeUnknown},
 		{class: Unknown, code: codeUserRule},
 	}
-	for _, rule := range slices.Concat(ruleTables()...) {
+	for _, rule := range builtIn().plainRules() {
 		all = append(all, meaning{rule.class, rule.code, rule.weight})
 	}
 	for _, rule := range slices.Concat(shellExits, CurlExits, WgetExits, RsyncExits) {
 		all = append(all, meaning{rule.Class, rule.Code, rule.Weight})
 	}
-	all = append(all, meaning{Unknown, "CHECK.FAILED", checked})
 	for status := firstErrorStatus; status <= lastErrorStatus; status++ {
 		class, code := httpStatus(status)
 		all = append(all, meaning{class, code, cause})
@@ -87,22 +88,4 @@ func asStrings[Name ~string](names []Name) []string {
 		texts[i] = string(name)
 	}
 	return texts
-}
-
-// TurnedAway reports whether the request provably had no effect.
-func (f Finding) TurnedAway() bool {
-	return f.Class == RateLimit || f.Unreachable() || slices.Contains([]Code{
-		"HTTP.408", "HTTP.425", "HTTP.503", "HTTP.529", "TLS.INTERRUPTED", "MODEL.OVERLOADED", "DB.CONTENTION",
-		"GIT.LOCK", "PACKAGE.LOCK", "TERRAFORM.STATE_LOCK", "HELM.IN_PROGRESS",
-	}, f.Code)
-}
-
-// Unreachable reports whether the host could not be reached at all.
-func (f Finding) Unreachable() bool {
-	return slices.Contains([]Code{"NET.DNS", "NET.REFUSED", "NET.UNREACHABLE", "NET.CONNECT", "NET.CONNECT_TIMEOUT"}, f.Code)
-}
-
-// AlreadyThere reports whether work was refused because it has been done.
-func (f Finding) AlreadyThere() bool {
-	return slices.Contains([]Code{"PACKAGE.ALREADY_PUBLISHED", "RESOURCE.EXISTS", "GIT.TAG_EXISTS"}, f.Code)
 }

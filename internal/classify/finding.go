@@ -73,6 +73,8 @@ type Finding struct {
 	Evidence string
 	// RetryAfter is the wait that the output names, or zero.
 	RetryAfter time.Duration
+	// Work is read through TurnedAway and AlreadyThere.
+	Work Work
 }
 
 // Failed reports whether the attempt failed.

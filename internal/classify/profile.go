@@ -10,9 +10,6 @@ type Profile struct {
 	// ErrorBodyExit is set for a program whose stdout is a download. Only with
 	// this exit code is it the server's account of the failure.
 	ErrorBodyExit int
-	// IsClient is set for a program whose last error is its own or its service's,
-	// and never a script's, so that plain words of refusal can be believed.
-	IsClient bool
 }
 
 // ExitRule gives a meaning to some of a program's exit codes.

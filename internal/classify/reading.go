@@ -1,83 +1,133 @@
 package classify
 
-// maxSightings bounds the work on an output that is nothing but errors. The
-// last ones are kept.
-const maxSightings = 2000
+import (
+	"regexp"
+	"strconv"
+	"strings"
 
-// reading is all that the tables recognise in an output, the last thing first.
+	"retryx/internal/classify/phrase"
+)
+
+// Shapes are looked for in the starts of this many closing lines.
+const (
+	shapeLines = 60
+	shapeBytes = 200
+)
+
+// reading is all that the tables recognise in an output.
 type reading struct {
-	out       *output
-	sightings []sighting
-	cues      []cue
+	lines []string
+	text  *phrase.Text
+	// roles holds those of each line.
+	roles []role
+	// advice holds, for each line with that role, the column where it begins.
+	advice  map[int]int
+	matches []match
 }
 
-// sighting is a rule's match.
-type sighting struct {
+// match is a place where a rule applies.
+type match struct {
 	meaning
-	span
+	start, end phrase.Position
+	ambiguous  bool
 }
 
-func read(out *output) *reading {
-	r := &reading{out: out}
-	m := newMatcher(out)
-	for _, table := range ruleTables() {
-		for i := range table {
-			rule := &table[i]
-			m.watch(rule.phrases, func(s span) { r.note(meaning{rule.class, rule.code, rule.weight}, s) })
-		}
+func (m match) transient() bool { return m.class.Verdict() == Transient }
+func (m match) permanent() bool { return m.class.Verdict() == Permanent }
+
+func read(rules tables, lines []string) *reading {
+	r := &reading{lines: lines, text: phrase.NewText(lines), roles: make([]role, len(lines)), advice: map[int]int{}}
+	r.addRules(rules.ambiguous)
+	for i := range r.matches {
+		r.matches[i].ambiguous = true
 	}
-	for _, rule := range numberedRules() {
-		m.watch(rule.phrases, func(s span) { r.noteNumbered(rule, s) })
+	for _, table := range rules.worded {
+		r.addRules(table)
 	}
-	for _, entry := range rolePhrases {
-		m.watch(entry.phrases, func(s span) { out.lines[out.lineOf(s.first)].roles |= entry.role })
+	for _, rule := range rules.numbered {
+		r.text.Find(rule.phrases, func(at phrase.Match) { r.addNumbered(rule, at) })
 	}
-	for _, entry := range cuePhrases {
-		m.watch(entry.phrases, func(s span) { r.noteCue(entry.kind, s) })
+	for _, rule := range rules.shapes {
+		r.addShapes(rule)
 	}
-	m.run()
-	r.discount()
+	for _, rule := range rules.roles {
+		r.text.Find(rule.phrases, func(at phrase.Match) { r.addRole(rule.role, at.Start) })
+	}
 	return r
 }
 
-func (r *reading) note(m meaning, s span) {
-	if count := len(r.sightings); count < maxSightings || count == maxSightings && m.weight >= conclusive {
-		r.sightings = append(r.sightings, sighting{m, s})
+func (r *reading) addRules(rules []rule) {
+	for _, rule := range rules {
+		r.text.Find(rule.phrases, func(at phrase.Match) { r.add(rule.class, rule.code, rule.weight, at) })
 	}
 }
 
-func (r *reading) noteNumbered(rule numberedRule, s span) {
-	for at := s.last; at >= s.first && len(r.sightings) < maxSightings; at-- {
-		number, ok := r.out.number(at)
-		if !ok {
-			continue
-		}
-		if class, code := rule.lookUp(number); class != "" && !r.countsSomething(at) {
-			r.note(meaning{class, code, rule.weight}, s)
-		}
-		return
+func (r *reading) add(class Class, code Code, weight weight, at phrase.Match) {
+	r.matches = append(r.matches, match{meaning: meaning{class, code, weight}, start: at.Start, end: at.End})
+}
+
+func (r *reading) addNumbered(rule numberedRule, at phrase.Match) {
+	line := r.lines[at.Number.Line]
+	before, from := line[:at.Number.Column], line[at.Number.Column:]
+	after := strings.TrimLeft(from, "0123456789")
+	number, err := strconv.Atoi(from[:len(from)-len(after)])
+	if class, code := rule.lookUp(number); err == nil && class != "" && !countsSomething(before, after) {
+		r.add(class, code, rule.weight, at)
 	}
 }
 
-// countsSomething tells "error: 503 bytes of body are still expected" from a status.
-func (r *reading) countsSomething(at int) bool {
-	if before := r.out.text[:r.out.words[at].start]; endsInDigitAndComma(before) {
-		return true // the milliseconds of a timestamp, or part of a larger number
+// countsSomething tells a status from a count, a time or a place in a file, by
+// the text on each side of the number.
+func countsSomething(before, after string) bool {
+	isDigit := func(text string, at int) bool { return at >= 0 && at < len(text) && text[at]-'0' < 10 }
+	if strings.HasSuffix(before, ",") && isDigit(before, len(before)-2) || strings.HasPrefix(after, ":") && isDigit(after, 1) {
+		return true
 	}
-	if at+1 == len(r.out.words) || r.out.startsLine(at+1) {
-		return false
-	}
-	if after := r.out.after(at); after[0] == ':' && isDigit(after[1]) {
-		return true // a line and a column
-	}
-	switch r.out.wordText(at + 1) {
+	switch unit, _, _ := strings.Cut(strings.TrimPrefix(after, " "), " "); strings.TrimRight(unit, ".,;:)") {
 	case "bytes", "byte", "ms", "seconds", "files", "lines", "objects", "packages", "rows", "items", "records",
 		"tests", "errors", "warnings", "problems", "tokens", "kB", "KB", "KiB", "MB", "MiB":
 		return true
 	}
-	return false
+	return strings.HasSuffix(before, "line ")
 }
 
-func endsInDigitAndComma(text string) bool {
-	return len(text) > 1 && text[len(text)-1] == ',' && isDigit(text[len(text)-2])
+func (r *reading) addShapes(rule rule) {
+	shape := regexp.MustCompile(strings.Join(rule.phrases, "|"))
+	for at := max(0, len(r.lines)-shapeLines); at < len(r.lines); at++ {
+		if found := shape.FindStringIndex(r.lines[at][:min(shapeBytes, len(r.lines[at]))]); found != nil {
+			start, end := phrase.Position{Line: at}, phrase.Position{Line: at, Column: found[1]}
+			r.add(rule.class, rule.code, rule.weight, phrase.Match{Start: start, End: end})
+		}
+	}
+}
+
+func (r *reading) addRole(role role, at phrase.Position) {
+	r.roles[at.Line] |= role
+	if column, known := r.advice[at.Line]; role == advises && (!known || at.Column < column) {
+		r.advice[at.Line] = at.Column
+	}
+}
+
+// lastLine returns the last line that has the wanted role and none of the
+// unwanted ones, or -1.
+func lastLine(roles []role, wanted, unwanted role) int {
+	at := len(roles) - 1
+	for at >= 0 && roles[at]&(wanted|unwanted) != wanted {
+		at--
+	}
+	return at
+}
+
+// lastError returns the last line that reports an error of its own, or -1.
+func (r *reading) lastError() int { return lastLine(r.roles, reportsError, relaysExit|warns) }
+
+// lastMatched returns the last line with a match of at least that weight, or -1.
+func lastMatched(matches []match, least weight) int {
+	last := -1
+	for _, m := range matches {
+		if m.weight >= least {
+			last = max(last, m.start.Line)
+		}
+	}
+	return last
 }

@@ -1,16 +1,22 @@
 package classify
 
+import "slices"
+
 // weight says how much a message proves when others stand near it.
 type weight uint8
 
 const (
-	// hint is a trailer that follows many causes.
-	hint weight = iota + 1
+	// faint is advice, which names what may be wrong.
+	faint weight = iota + 1
+	// vague is an everyday word, such as "invalid", in the closing lines.
+	vague
+	// hint is a program's closing message, which follows many causes.
+	hint
 	// warned is the most that a warning, or a failure that was retried, can weigh.
 	warned
 	// effect is a dropped connection, which also follows any refusal.
 	effect
-	// symptom is vague wording.
+	// symptom names the kind of a fault, and is often wrapped around its cause.
 	symptom
 	// cause is an ordinary error. Of two, the later one wins.
 	cause
@@ -18,28 +24,31 @@ const (
 	root
 	// reason says why a request was refused, whatever status came with it.
 	reason
-	// ruling tells a spent quota from a rate limit, whose words it shares.
-	ruling
+	// quota tells a spent quota from a rate limit, whose words it shares.
+	quota
 	// conclusive wins wherever it stands.
 	conclusive
-	// checked is a failed test, whose output may hold anything else.
+	// checked is a failed test or check, whose output may hold anything else.
 	checked
+	// named is a failed test on a line that names it, and so the best evidence.
+	named
 	// absolute is beyond the reach of any output.
 	absolute
 )
 
-// phrases are the wordings of one thing. A phrase is compared word by word,
-// ignoring letter case, punctuation and line breaks, with these additions:
-//
-//	^  at the start: the first word of a line
-//	#  any whole number
-//	*  between spaces: a gap of up to maxGap words
-//	*  at the end of an exact phrase: the rest of its last, or only, word
-//
-// A phrase with a capital letter, a colon or a square bracket must appear exactly
-// as it is written, and cannot hold a #. Paths, URLs and hyphenated names are
-// single words, which is why the name of a file or branch never matches.
-type phrases []string
+type (
+	// phrases are the wordings of one thing, in the notation of package phrase.
+	phrases []string
+	// examples are outputs that get a rule's code, and would not be judged so without it.
+	examples []string
+	// nearMisses are outputs that resemble a rule's examples and must not get its code.
+	nearMisses []string
+	// cases are outputs, each with the code that it must get.
+	cases []struct {
+		output string
+		code   Code
+	}
+)
 
 // meaning is what a message or an exit code stands for.
 type meaning struct {
@@ -50,10 +59,12 @@ type meaning struct {
 
 // rule gives a meaning to some phrases.
 type rule struct {
-	class   Class
-	code    Code
-	weight  weight
-	phrases phrases
+	class      Class
+	code       Code
+	weight     weight
+	phrases    phrases
+	examples   examples
+	nearMisses nearMisses
 }
 
 // numberedRule is a rule whose meaning depends on the last number in its phrase.
@@ -61,27 +72,37 @@ type numberedRule struct {
 	lookUp  func(number int) (Class, Code)
 	weight  weight
 	phrases phrases
+	cases   cases
 }
 
-// ruleTables apply to every command, since any tool may run inside a script.
-func ruleTables() [][]rule {
-	return [][]rule{
-		networkRules, tlsRules, httpRules, limitRules, generalRules, localRules, checkRules, runtimeRules,
-		gitRules, translatedGitRules, translatedSystemRules,
-		sshRules, packageRules, containerRules, cloudRules, databaseRules, modelRules,
+// tables are all the rules. They apply to every command, since any tool may run
+// inside a script.
+type tables struct {
+	worded [][]rule
+	// ambiguous rules never prove that a request was turned away.
+	ambiguous []rule
+	// shapes have regular expressions in place of phrases.
+	shapes   []rule
+	numbered []numberedRule
+	roles    []roleRule
+}
+
+func builtIn() tables {
+	return tables{
+		worded: [][]rule{
+			connectRules, transferRules, tlsRules, httpRules, serverRules, limitRules, accessRules, requestRules,
+			localRules, checkRules, runtimeRules, gitRemoteRules, gitLocalRules, translatedGitRules, translatedSystemRules,
+			sshRules, registryRules, projectRules, containerRules, kubernetesRules, cloudRules, gitHubRules, terraformRules,
+			databaseRules, modelRules, everydayRules,
+		},
+		ambiguous: slices.Concat(ambiguousRules, translatedTimeoutRules),
+		shapes:    shapeRules,
+		numbered:  numberedRules(),
+		roles:     roleRules,
 	}
 }
 
-func numberedRules() []numberedRule {
-	return []numberedRule{
-		{httpStatus, cause, statusPhrases},
-		{httpStatus, root, gitStatusPhrases},
-		{httpStatus, symptom, vagueStatusPhrases},
-		{edgeStatus, symptom, edgeStatusPhrases},
-		{failedTests, checked, failedTestsPhrases},
-		{CurlExits.lookUp, cause, curlExitPhrases},
-		{CurlExits.lookUpTransient, hint, curlCommandPhrases},
-		{WgetExits.lookUpTransient, hint, wgetCommandPhrases},
-		{RsyncExits.lookUp, hint, rsyncExitPhrases},
-	}
+// plainRules returns the rules that have one meaning.
+func (t tables) plainRules() []rule {
+	return slices.Concat(slices.Concat(t.worded...), t.ambiguous, t.shapes)
 }

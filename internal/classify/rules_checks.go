@@ -3,35 +3,38 @@ package classify
 // checkRules recognise a test or a check that ran and said no. It may be flaky,
 // and whatever else it prints is its subject, not the cause.
 var checkRules = []rule{
-	{Unknown, "CHECK.TEST_FAILED", checked, phrases{
-		"--- FAIL:", "panic: test timed out", "^FAIL: ", "^FAIL ", "^not ok #", "= FAILURES =",
-		"short test summary info", "^FAILED (failures", "^FAILED (errors", "failing tests", "test result: FAILED",
-		"there are test failures", "there were test failures", "<<< FAILURE!", "<<< ERROR!", "^test failed",
-		"^tests failed", "some tests failed", "error tests failed", "error test failed", "the following tests failed",
-		"Failed examples:", "^FAILURES!", "Failed!  - Failed:", "assertionerror", "assertionfailederror",
-		"err_assertion", "assertion failed", "assertion left right failed", "^Error: expect(", "= ERRORS =",
-		"^FAILED test*", " FAILED [", "^test * ... FAILED", "for async tests and hooks", "timeout of * for a test",
-	}},
+	{Unknown, codeTestFailed, named, phrases{
+		"--- FAIL:", "^FAIL: ", "^not ok #", "<<< FAILURE!", "<<< ERROR!", "FAILED [", "^test * ... FAILED", "^# failing 1",
+	}, examples{"--- FAIL: TestA (0.0s)\nHTTP 503\nFAIL", "  1 failing\n\n  1) adds up"}, nearMisses{"--- PASS: TestA"}},
+	{Unknown, codeTestFailed, checked, phrases{
+		"panic: test timed out", "^FAIL", "= FAILURES =", "= ERRORS =", "short test summary info", "^FAILED (failures", "^FAILED (errors",
+		"failing tests", "test result: FAILED", "there test failures", "^test failed", "some|error|following tests failed",
+		"Failed examples:", "^FAILURES!", "Failed!  - Failed:", "assertion error|failed", "ERR_ASSERTION", "assertion left right failed",
+		"^Error: expect(", "for async tests and hooks", "timeout of * for test",
+	}, examples{"There are test failures.\nNo space left on device"}, nearMisses{"all tests passed\nconnection refused"}},
 	{Unknown, "CHECK.FAILED", checked, phrases{
-		"# problems # errors", "# problems # error", "# problem # error", "# problem # errors",
-		"found # errors in * checked", "found # error in * checked", "would be reformatted", "code style issues found",
-		"offenses detected", "offense detected", "your code has been rated", "^- hook id:", "^diff --git",
-		"fixable with the", "coverage threshold", "required test coverage of",
-	}},
+		"# problems # errors", "found # errors in * checked", "would reformatted|reformat", "code style issues found", "# offenses detected",
+		"code rated", "^- hook id:", "^diff --git", "fixable with", "coverage threshold", "required test coverage of",
+		"lint|linting|linter ~ failed|errors|issues", "# ~ vulnerabilities found",
+	}, examples{"a.js: 'b' is not defined\n✖ 2 problems (2 errors, 0 warnings)"}, nearMisses{"no offenses detected\nconnection refused"}},
 }
 
-// failedTestsPhrases end with the number of failures in a runner's summary.
-var failedTestsPhrases = phrases{
-	"^# failed", "^# failing", "passed # failed", "^tests # failed", "^test suites # failed",
-	"^test files # failed", "tests completed # failed", "# test failed", "# tests failed", "example # failure",
-	"examples # failure", "examples # failures", "tests # failure", "tests # failures", "assertions # failures",
-	"^fail #", "passed # error", "passed # errors", "tests run # failures #", "failures # errors #",
-	"assertions # failures # errors",
-}
-
-func failedTests(count int) (Class, Code) {
-	if count == 0 {
-		return "", ""
-	}
-	return Unknown, "CHECK.TEST_FAILED"
+// shapeRules know a line by its layout, whatever its words.
+var shapeRules = []rule{
+	// These are how pytest, Jest, Node's own runner and RSpec name a test.
+	{Unknown, codeTestFailed, named, phrases{
+		`^(?:FAILED \S+::| +● .+ › | *[✕✖×] .+ \(?[\d.]+ ?ms\)?$|rspec \./)`,
+	}, examples{"FAILED a.py::test_b - assert 503 == 200\n1 failed in 2s", "  ● sum › adds up"}, nearMisses{"● nginx.service - failed"}},
+	// A linter puts its rule's code after the place, or its own name at the end.
+	{Unknown, "CHECK.FAILED", checked, phrases{
+		`^(?:\S+:\d+(?::\d+)?:? (?:[A-Z]{1,4}\d{3,4}\b|.* \[SC\d+\]$)|\S+\.go:\d+(?::\d+)?: .* \([a-z]+\)$|In \S+ line \d+:$)`,
+	}, examples{"a.py:1:1: F821 undefined name 'b'", "a.go:3:1: a comment is missing (revive)"}, nearMisses{"a.go:3:1: undefined: b"}},
+	{Local, "LOCAL.COMPILE", root, phrases{
+		`^\S+\.(?:[chm]|cc|[ch]pp|cxx|mm|cu|swift|java|kt|scala|zig|hs|dart|f90):\d+(?::\d+)?: (?:fatal )?[eE]rror\b`,
+		`^\S+\.go:\d+:\d+: (?:undefined|cannot use|missing return|invalid operation|not enough|too many|syntax error)`,
+	}, examples{"a.go:5:9: undefined: ErrConnectionRefused", "a.c:9:3: error: 'ETIMEDOUT' is no type"}, nearMisses{"12:00:01: error: connection refused"}},
+	// Go puts a place before a failed download too.
+	{Local, "LOCAL.COMPILE", hint, phrases{
+		`^\S+\.(?:go|proto):\d+:\d+: `,
+	}, examples{"./a.go:3:1: too few values"}, nearMisses{"a.go:3:1: example.com/b: unexpected EOF"}},
 }

@@ -1,129 +1,123 @@
 package classify
 
-// cloudRules cover aws, gcloud, az, gh and terraform, and the errors of the
-// services behind them.
+// cloudRules cover aws, gcloud and az, and the services behind them. Most of
+// their error codes need no rule, since they are read as words.
 var cloudRules = []rule{
 	{Auth, "CLOUD.CREDENTIALS", root, phrases{
-		"expiredtoken", "expiredtokenexception", "invalidclienttokenid", "invalidaccesskeyid", "signaturedoesnotmatch",
-		"unrecognizedclientexception", "invalidsignatureexception", "authfailure", "requesttimetooskewed",
-		"requestexpired", "invalididentitytoken", "nocredentialserror", "unable to locate credentials",
-		"no valid credential sources", "nocredentialproviders", "could not load credentials", "error loading sso token",
-		"sso session * has expired", "security token included in the request is",
-		"do not currently have an active account", "could not find default credentials",
-		"default credentials were not found", "defaultcredentialserror", "reauthentication failed",
-		"reauthentication required", "please run az login", "expiredauthenticationtoken", "invalidauthenticationtoken",
-		"invalid client secret", "no subscriptions found", "aadsts700016", "aadsts700082", "aadsts7000222",
-		"aadsts50076", "aadsts70021", "aadsts700213", "aadsts50126", "aadsts90002", "aadsts700024", "aadsts53003",
-	}},
+		"ExpiredToken", "invalid client token id", "invalid access key id", "SignatureDoesNotMatch", "unrecognized client", "InvalidSignature",
+		"AuthFailure", "request time too skewed", "RequestExpired", "invalid identity token", "no credentials error", "no credential providers",
+		"cannot locate|load credentials", "no valid credential sources", "error loading sso token", "sso session * expired",
+		"security token included in request", "not currently active account", "cannot find default credentials",
+		"default credentials error|not", "reauthentication failed|required", "please run az login", "expired|invalid authentication token",
+		"invalid client secret", "no subscriptions found", "aadsts 700016|700082|7000222|50076|70021|700213|50126|90002|700024|53003",
+	}, examples{
+		"An error occurred (ExpiredToken)", "no valid credential sources: request timed out",
+	}, nearMisses{"Found credentials in the environment"}},
 	// Entra ID's few passing errors say so in words, which outweigh this.
-	{Auth, "CLOUD.CREDENTIALS", hint, phrases{"AADSTS*", "could not read json file"}},
+	{Auth, "CLOUD.CREDENTIALS", hint, phrases{
+		"aadsts #", "cannot read json file",
+	}, examples{"AADSTS1: no"}, nearMisses{"AADSTS1: a transient error"}},
 	{Auth, "CLOUD.DENIED", cause, phrases{
-		"unauthorizedoperation", "authorizationfailed", "linkedauthorizationfailed", "authorizationpermissionmismatch",
-		"does not have authorization", "requestdisallowedbypolicy", "service_disabled", "accessnotconfigured",
-		"has not been used in project", "optinrequired", "missingsubscriptionregistration", "allaccessdisabled",
-	}},
+		"unauthorized operation", "AuthorizationFailed", "authorization permission mismatch", "not authorization to", "disallowed by policy",
+		"SERVICE_DISABLED", "accessnotconfigured", "not used in project", "opt in required", "missing subscription registration", "all access disabled",
+	}, examples{"ERROR: (AuthorizationFailed) no"}, nearMisses{"authorization failed"}},
 	{NotFound, "CLOUD.NOT_FOUND", cause, phrases{
-		"nosuchbucket", "nosuchkey", "nosuchentity", "resourcenotfoundexception", "resourcenotfound",
-		"parameternotfound", "resourcegroupnotfound", "subscriptionnotfound", "repositorynotfoundexception",
-		"blobnotfound", "containernotfound", "matched no objects", "no urls matched",
-		"config profile * could not be found",
-	}},
+		"no such bucket|key|entity", "resource|parameter|group|subscription|blob|container NotFound", "repository not found exception",
+		"matched no objects", "no urls matched", "config profile * cannot found",
+	}, examples{"An error occurred (NoSuchBucket)"}, nearMisses{"made the bucket"}},
 	{InvalidRequest, "CLOUD.INVALID", cause, phrases{
-		"validationexception", "(ValidationError)", "api error validationerror", "invalidparametervalue",
-		"invalidparameter", "invalidparameterexception", "invalidparametervalueexception",
-		"invalidparametercombination", "missingparameter", "malformedpolicydocument", "malformedpolicy", "malformedxml",
-		"parameter validation failed", "invalidtemplate", "invalidtemplatedeployment", "skunotavailable",
-		"must specify a region", "is misspelled or not recognized", "insufficientcapabilitiesexception",
-		"required property * is not currently set", "invalidbucketname", "invalidresourcereference",
-		"locationnotavailableforresourcetype", "invalidapiversionparameter",
-	}},
+		"ValidationException", "(ValidationError)", "api error validation error", "InvalidParameter", "MissingParameter", "malformed policy|xml",
+		"parameter validation failed", "InvalidTemplate", "sku not available", "must specify region", "misspelled or not recognized",
+		"insufficient capabilities", "required property * not currently set", "invalid bucket name", "invalid resource reference",
+		"location not available for resource type", "invalid api version",
+	}, examples{"An error occurred (InvalidParameterValue)"}, nearMisses{"(ValidationException): the table is not ready yet"}},
 	{Rejected, "RESOURCE.EXISTS", cause, phrases{
-		"entityalreadyexists", "bucketalreadyexists", "bucketalreadyownedbyyou", "bucketnotempty",
-		"name already exists",
-	}},
-	{Rejected, codeQuotaSpent, cause, phrases{
-		"(LimitExceeded)", "vcpulimitexceeded", "vpclimitexceeded", "addresslimitexceeded", "instancelimitexceeded",
-		"toomanybuckets", "exceeding approved * quota",
-	}},
+		"entity|bucket|name already exists|owned", "bucket not empty",
+	}, examples{"HTTP 400: EntityAlreadyExists"}, nearMisses{"the bucket is empty"}},
 	{Contention, "CLOUD.BUSY", reason, phrases{
-		"operationaborted", "concurrentmodificationexception", "priorrequestnotcomplete", "anotheroperationinprogress",
-		"operationinprogressexception", "transactionconflictexception", "update is in progress", "retryableerror",
-		"update_in_progress state", "create_in_progress state", "update_rollback_in_progress state",
-		"update_complete_cleanup_in_progress state", "concurrent policy changes", "resourcenotready",
-		"deploymentactive", "operation is already in progress", "running incompatible operation",
-		"conflicting conditional operation", "another operation is in progress", "unable to queue the operation",
-		"toomanyupdates", "ABORTED: ", "operationnotallowed * in progress",
-		"resourceconflictexception * cannot be performed at this time", "delete_in_progress state",
-		"rollback_in_progress state", "incorrectinstancestate", "invalid state * must be ready",
-		"the resource * is not ready", "occurred (Concurrent*", "not in a valid state",
-		"occurred (InvalidDBInstanceState*", "occurred (InvalidDBClusterState*",
-	}},
+		"OperationAborted", "ConcurrentModification", "prior request not complete", "AnotherOperationInProgress", "OperationInProgress",
+		"transaction conflict", "update is in progress for resource", "RetryableError", "in progress state", "concurrent policy changes",
+		"resourcenotready", "ResourceNotReady", "DeploymentActive", "operation already in progress", "running incompatible operation",
+		"conflicting conditional operation", "another operation in progress", "cannot queue operation", "too many updates", "ABORTED: ",
+		"operation not allowed * in progress", "resource conflict exception * cannot performed at time", "incorrect instance state",
+		"invalid state * must ready", "resource * not ready", "occurred concurrent", "not in valid state", "invalid db instance|cluster state",
+	}, examples{"(ValidationError): the stack is in UPDATE_IN_PROGRESS state"}, nearMisses{"the stack is in ROLLBACK_COMPLETE state"}},
 	{Timeout, "CLOUD.TIMEOUT", reason, phrases{
-		"(RequestTimeout)", "requesttimeoutexception", "within the timeout period",
-	}},
-	{Timeout, "CLOUD.TIMEOUT", cause, phrases{"waiter * max attempts exceeded", "timeout while waiting for state"}},
+		"(RequestTimeout)", "RequestTimeoutException", "within timeout period",
+	}, examples{"HTTP 400 (RequestTimeout)"}, nearMisses{"RequestTimeout=30"}},
+	{Timeout, "CLOUD.TIMEOUT", cause, phrases{
+		"waiter * max attempts exceeded", "timeout while waiting for state",
+	}, examples{"Waiter Stable failed: Max attempts exceeded"}, nearMisses{"Waiter encountered a terminal failure state"}},
 	{ServerError, "CLOUD.FAULT", cause, phrases{
-		"(InternalError)", "internalfailure", "internalserverexception", "internalserviceerror", "backenderror",
-		"we encountered an internal error", "internal error encountered", "internal_failure",
-		"an internal error occurred", "insufficientinstancecapacity", "zone_resource_pool_exhausted",
-		"does not have enough resources available", "allocationfailed", "(ServerException)", "(ServiceException)",
-		"(ServiceFailure)", "(Unavailable)", "INTERNAL: ", "Error Response: [13]", "Error Response: [14]",
-		"occurred (Internal*", "occurred (ServerError*", "occurred (ServiceUnavailable*", "occurred (ServerInternal*",
-		"provider produced inconsistent result",
-	}},
+		"(InternalError)", "internal failure", "internal service error", "backenderror|internal_failure", "encountered internal error",
+		"internal error encountered|occurred", "insufficient instance capacity", "resource pool exhausted", "not enough resources available",
+		"AllocationFailed", "occurred server|service exception|failure|error|internal", "(Unavailable)", "INTERNAL: ", "error response 13|14",
+		"occurred internal", "provider produced inconsistent",
+	}, examples{"An error occurred (InternalOops) when calling the List operation: no"}, nearMisses{"an internal address"}},
 	// STS reports an identity provider that it could not reach as a bad token.
-	{ServerError, "CLOUD.FAULT", reason, phrases{"idpcommunicationerror", "couldn't retrieve verification key"}},
+	{ServerError, "CLOUD.FAULT", reason, phrases{
+		"idp communication error", "cannot retrieve verification key",
+	}, examples{"(InvalidIdentityToken): Couldn't retrieve verification key"}, nearMisses{"(InvalidIdentityToken): no"}},
 	// The AWS SDKs retry every code that can pass, and say so when they have.
-	{ServerError, "CLOUD.FAULT", symptom, phrases{"operation reached max retries"}},
+	{ServerError, "CLOUD.FAULT", symptom, phrases{
+		"operation reached max retries",
+	}, examples{"An error occurred (Odd) when calling the A operation (reached max retries: 2): no"}, nearMisses{"max retries: 2"}},
 	{Rejected, "CLOUD.REFUSED", symptom, phrases{
-		"scopelocked", "create_failed state", "rollback_complete state", "rollback_failed state",
-		"waiter encountered a terminal failure state", "container failed to start",
-	}},
+		"scope locked", "create|rollback failed|complete state", "waiter encountered terminal failure state", "container cannot start",
+	}, examples{"the stack is in ROLLBACK_COMPLETE state"}, nearMisses{"UPDATE_COMPLETE"}},
 	// The AWS CLI could not read the answer, which is often a proxy's.
-	{Unknown, codeUnknown, hint, phrases{"occurred (Unknown) when calling the * operation:"}},
-	{Rejected, "CLOUD.REFUSED", hint, phrases{"when calling the * operation:"}},
+	{Unknown, codeUnknown, hint, phrases{
+		"occurred (Unknown) when calling the * operation:",
+	}, examples{"An error occurred (Unknown) when calling the List operation: Unknown"}, nearMisses{"occurred (Unknown): connection reset"}},
+	{Rejected, "CLOUD.REFUSED", hint, phrases{
+		"when calling the * operation:",
+	}, examples{"An error occurred (Odd) when calling the List operation: no"}, nearMisses{"(Odd) when calling the A operation: try later"}},
+}
 
+// gitHubRules cover gh.
+var gitHubRules = []rule{
 	{Auth, "GH.AUTH", cause, phrases{
-		"resource not accessible by", "gh auth login", "set the gh_token environment variable",
-		"must have admin rights", "not been granted the required scopes", "missing required scopes",
-		"not permitted to create or approve",
-	}},
+		"resource not accessible by", "gh auth login", "set GH_TOKEN environment variable", "set the GH_TOKEN", "must admin rights",
+		"not granted required scopes", "missing required scopes", "not permitted to create or approve",
+	}, examples{"GraphQL: Resource not accessible by integration"}, nearMisses{"gh auth status"}},
 	{NotFound, "GH.NOT_FOUND", cause, phrases{
-		"could not resolve to a", "could not resolve to an", "no pull requests found", "release not found",
-		"no git remotes found", "none of the git remotes", "could not find any workflows", "no assets match",
-		"no artifact matches", "no valid artifacts found",
-	}},
+		"cannot resolve to", "no pull requests found", "release not found", "no git remotes found", "none of git remotes",
+		"cannot find any workflows", "no assets|artifact match|matches", "no valid artifacts found",
+	}, examples{"GraphQL: Could not resolve to a PullRequest"}, nearMisses{"Could not resolve host"}},
 	{Rejected, "GH.REFUSED", cause, phrases{
-		"no commits between", "is not mergeable", "base branch policy prohibits", "can not approve your own",
-		"required when not running interactively", "must first push the current branch",
-	}},
-	{Rejected, "GH.REFUSED", hint, phrases{"GraphQL: ", "GraphQL error: "}},
+		"no commits between", "not mergeable", "base branch policy prohibits", "cannot approve own", "required when not running interactively",
+		"must first push current branch",
+	}, examples{"Pull request 1 is not mergeable"}, nearMisses{"Pull request 1 is mergeable"}},
+	{Rejected, "GH.REFUSED", hint, phrases{
+		"GraphQL: ", "GraphQL error: ",
+	}, examples{"GraphQL: no"}, nearMisses{"GraphQL: was submitted too quickly"}},
 	{Contention, "GH.BRANCH_MOVED", root, phrases{
-		"base branch was modified", "merge already in progress", "head branch was modified", "is in unstable status",
-	}},
+		"base|head branch modified", "merge already in progress", "in unstable status",
+	}, examples{"HTTP 405: Base branch was modified"}, nearMisses{"merged into the base branch"}},
 	{ServerError, "GH.FAULT", cause, phrases{
-		"something went wrong while executing your query", "couldn't respond to your request in time",
-	}},
+		"something went wrong while executing query", "cannot respond to request in time",
+	}, examples{"GraphQL: Something went wrong while executing your query"}, nearMisses{"executing your query"}},
+}
 
-	{Contention, "TERRAFORM.STATE_LOCK", symptom, phrases{"error acquiring the state lock", "error locking state"}},
+// terraformRules cover Terraform and OpenTofu.
+var terraformRules = []rule{
+	{Contention, "TERRAFORM.STATE_LOCK", symptom, phrases{
+		"error acquiring state lock", "error locking state",
+	}, examples{"Error: Error acquiring the state lock"}, nearMisses{"Acquiring state lock."}},
 	{Contention, "TERRAFORM.STATE_LOCK", root, phrases{
-		"acquiring the state lock * preconditionfailed", "acquiring the state lock * conditionnotmet", "Lock Info:",
-		"state blob is already locked", "workspace already locked",
-	}},
+		"acquiring state lock * precondition|conditional failed|check", "acquiring state lock * conditionnotmet", "Lock Info:",
+		"blob|workspace already locked",
+	}, examples{"Error acquiring the state lock\nStatusCode: 404\nLock Info:"}, nearMisses{"Error acquiring the state lock\nStatusCode: 404"}},
 	{InvalidRequest, "TERRAFORM.CONFIG", cause, phrases{
-		"error unsupported argument", "error unsupported attribute", "error unsupported block type",
-		"error missing required", "error reference to undeclared", "no value for required variable",
-		"error invalid * on * line #", "error duplicate * on * line #", "error incorrect attribute value type",
-		"error in function call", "Error: Cycle:", "argument or block definition required",
-		"unclosed configuration block", "unsupported terraform core version", "no configuration files",
-		"instance cannot be destroyed", "saved plan is stale", "inconsistent dependency lock file",
-		"backend initialization required", "backend configuration changed", "module not installed",
-		"required plugins are not installed", "does not have a provider named", "no available releases match",
-		"does not match configured version constraint", "does not have a package available",
-		"unreadable module directory", "error invalid provider configuration", "error insufficient * blocks",
-		"error too many * blocks", "conflicting configuration arguments", "invalid combination of arguments",
-		"resource already managed by terraform", "state snapshot was created by", "provider configuration not present",
-		"module source has changed", "output refers to sensitive values", "cannot import non-existent remote object",
-		"error inconsistent conditional result types", "resource precondition failed", "missing resource instance key",
-	}},
+		"error unsupported argument|attribute|block", "error missing required", "error reference to undeclared", "no value for required variable",
+		"error invalid|duplicate * on * line #", "error incorrect attribute value type", "error in function call", "Error: Cycle:",
+		"argument or block definition required", "unclosed configuration block", "unsupported terraform core version", "no configuration files",
+		"instance cannot destroyed", "saved plan stale", "inconsistent dependency lock file", "backend initialization required",
+		"backend configuration changed", "module|plugins not installed", "not provider named", "no available releases match",
+		"not match configured version constraint", "not package available", "unreadable module directory", "error invalid provider configuration",
+		"error insufficient|many ~ blocks", "conflicting configuration arguments", "invalid combination of arguments",
+		"already managed by terraform", "state snapshot created by", "provider configuration not present", "module source changed",
+		"output refers to sensitive values", "cannot import non-existent remote object", "error inconsistent conditional result types",
+		"resource precondition failed", "missing resource instance key",
+	}, examples{"│ Error: Reference to undeclared resource"}, nearMisses{"Plan: 1 to add"}},
 }

@@ -3,48 +3,37 @@ package classify
 // databaseRules cover PostgreSQL, MySQL, SQLite, Redis and MongoDB.
 var databaseRules = []rule{
 	{Contention, "DB.CONTENTION", root, phrases{
-		"deadlock detected", "deadlock found", "deadlock victim", "could not serialize access", "due to lock timeout",
-		"lock wait timeout", "could not obtain lock on", "tuple concurrently updated", "conflict with recovery",
-		"is being accessed by other users", "database is locked", "database table is locked", "sqlite_busy",
-		"writeconflict", "restart transaction", "advisory lock * timeout", "could not acquire change log lock",
-	}},
+		"deadlock detected|found|victim", "cannot serialize access", "serialization failure", "due to lock timeout", "lock wait timeout",
+		"cannot obtain lock on", "tuple concurrently updated", "conflict with recovery", "accessed by other users", "database ~ locked",
+		"sqlite busy", "WriteConflict", "restart transaction", "advisory lock * timeout", "cannot acquire change log lock",
+	}, examples{
+		"ERROR:  deadlock detected\nERROR:  current transaction is aborted",
+	}, nearMisses{"all goroutines are asleep - deadlock!"}},
 	{ServerError, "DB.UNAVAILABLE", root, phrases{
-		"database system is starting up", "database system is shutting down", "database system is in recovery",
-		"database system is not yet accepting", "database system is not accepting", "too many clients",
-		"remaining connection slots are reserved", "too many connections",
-		"terminating connection due to administrator", "crash of another server process", "no more connections allowed",
-		"server shutdown in progress", "is loading the dataset in memory", "clusterdown",
-		"max number of clients reached", "rejecting connections", "max client connections reached",
-		"maxclientsinsessionmode", "failed to create a backend", "server login has been failing",
-	}},
-	{Network, "NET.CLOSED", cause, phrases{
-		"server closed the connection unexpectedly", "server has gone away", "lost connection to",
-	}},
-	{Network, "NET.CONNECT", cause, phrases{
-		"is the server running", "can't connect to local * server through socket", "mongoserverselectionerror",
-		"serverselectiontimeouterror", "communications link failure", "# no response",
-	}},
+		"database system starting|shutting", "database system in recovery", "database system not ~ accepting", "too many clients|connections",
+		"remaining connection slots reserved",
+		"no more connections allowed", "loading dataset in memory", "clusterdown", "rejecting connections",
+		"max number of clients reached", "max client connections reached", "max clients in session mode", "cannot create backend",
+		"server login failing",
+	}, examples{"FATAL:  the database system is starting up"}, nearMisses{"database system is ready"}},
 	{Timeout, "DB.TIMEOUT", cause, phrases{
 		"due to statement timeout", "query_wait_timeout", "maximum statement execution time",
-	}},
+	}, examples{"ERROR:  canceling statement due to statement timeout"}, nearMisses{"SET statement_timeout"}},
 	{Auth, "DB.AUTH", root, phrases{
-		"password authentication failed", "peer authentication failed", "no pg_hba.conf entry", "no password supplied",
-		"fatal role * does not exist", "role * is not permitted to log in", "permission denied for", "permission denied to",
-		"must be owner of", "must be superuser", "access denied for user", "wrongpass", "noauth",
-	}},
+		"password|peer authentication failed", "no pg_hba.conf entry", "no password supplied", "fatal role * not exist",
+		"role * not permitted to log in", "permission denied for|to", "must owner|superuser of|to", "access denied for user", "wrongpass|noauth",
+	}, examples{`FATAL:  password authentication failed for user "a"`}, nearMisses{"authentication failed"}},
 	{NotFound, "DB.NOT_FOUND", cause, phrases{
-		"database * does not exist", "relation * does not exist", "column * does not exist",
-		"function * does not exist", "unknown database", "unknown column", "no such table", "no such column",
-	}},
+		"database|relation|column|function ~ not exist", "unknown database|column", "no such table|column",
+	}, examples{`connection failed: FATAL:  database "a" does not exist`}, nearMisses{"created the table"}},
 	{InvalidRequest, "DB.INVALID", cause, phrases{
-		"syntax error at", "error in your sql syntax", "invalid input syntax", "value too long for type",
-		"error division by zero", "out of range for type", "current transaction is aborted", "server version mismatch",
-		"server does not support ssl", "invalid connection option", "in a read-only transaction",
-	}},
+		"syntax error at", "error in sql syntax", "invalid input syntax", "value too long for type", "error division by zero",
+		"out of range for type", "current transaction aborted", "server version mismatch", "server not support ssl",
+		"invalid connection option", "in read-only transaction",
+	}, examples{`ERROR:  syntax error at or near "a"`}, nearMisses{"syntax error near a"}},
 	// PostgreSQL puts two spaces after the severity, and its passing errors are above.
-	{InvalidRequest, "DB.INVALID", hint, phrases{"ERROR:  "}},
+	{InvalidRequest, "DB.INVALID", vague, phrases{"ERROR:  "}, examples{"ERROR:  no"}, nearMisses{"ERROR: no"}},
 	{Rejected, "DB.CONSTRAINT", cause, phrases{
-		"violates * constraint", "duplicate key", "duplicate entry", "constraint failed", "constraint fails",
-		"other objects depend on it",
-	}},
+		"violates * constraint", "duplicate key|entry", "constraint failed|fails", "other objects depend on it",
+	}, examples{"UNIQUE constraint failed: a.id"}, nearMisses{"added the constraint"}},
 }

@@ -46,7 +46,7 @@ var translatedGitRules = []rule{
 		"förväntade flush efter ref-listan", "başvuru listelemesinden sonra floş bekleniyordu",
 		"очікувалось flush після виводу посилань", "cần đẩy dữ liệu lên đĩa sau khi liệt kê tham chiếu",
 		"在引用列表之后应该有一个 flush 包", "在引用列表之後應該有一個 flush 包",
-	}},
+	}, examples{"Schwerwiegend: Die Gegenseite hat unerwartet abgebrochen.", "致命错误：远端意外挂断了"}, nearMisses{"die Gegenseite antwortet"}},
 	{Contention, "GIT.LOCK", root, phrases{
 		"dit lyk of n ander git-proses in", "че и друг процес на git е", "изглежда друг процес на git е стартиран",
 		"sembla que un altre procés de git", "hi ha un altre procés git en",
@@ -62,7 +62,7 @@ var translatedGitRules = []rule{
 		"bu depoda başka bir git süreci çalışıyor", "у цьому сховищі працює ще один процес",
 		"tiến trình git khác có lẽ đang", "似乎另外一个 git 进程在这个仓库中运行", "另一 git 进程似乎正在此仓库中运行", "這個版本庫似乎有另一個 git 處理程序在執行",
 		"似乎有另一個 git 處理程序正在此版本庫中執行",
-	}},
+	}, examples{"Sembla que un altre procés de git s'executa"}, nearMisses{"un altre fitxer"}},
 	{Contention, "GIT.LOCK", symptom, phrases{
 		"kon nie konfigurasielêer * sluit nie", "конфигурационният файл * не може да бъде заключен",
 		"конфигурационният файл * не може да се заключи", "no s'ha pogut blocar el fitxer de configuració",
@@ -73,7 +73,7 @@ var translatedGitRules = []rule{
 		"incapaz trancar ficheiro config", "kunde inte låsa konfigurationsfilen",
 		"yapılandırma dosyası kilitlenemedi", "не вдалося зафіксувати файл конфігурації",
 		"không thể khóa tập tin cấu hình", "不能锁定配置文件", "无法锁定配置文件", "不能鎖定設定檔案", "無法鎖定組態檔案",
-	}},
+	}, examples{"kon nie konfigurasielêer a sluit nie"}, nearMisses{"konfigurasielêer a"}},
 	{RateLimit, codeRateLimit, reason, phrases{
 		"tempo beperk deur * probeer asseblief weer oor # sekondes",
 		"tempo beperk deur * probeer asseblief later weer",
@@ -92,14 +92,14 @@ var translatedGitRules = []rule{
 		"швидкість обмежена значенням * спробуйте ще раз через # секунд",
 		"швидкість обмежена значенням * спробуйте ще раз пізніше", "被 * 限制速率 请在 # 秒后重试", "被 * 限制速率 请稍后再试",
 		"受到 * 的速率限制 請在 # 秒後再試", "受到 * 的速率限制 請稍後再試",
-	}},
+	}, examples{"tempo beperk deur a, probeer asseblief later weer"}, nearMisses{"tempo 3"}},
 	{NotFound, "GIT.REPOSITORY_NOT_FOUND", cause, phrases{
 		"bewaarplek * nie gevind nie", "хранилището * липсва", "no s'ha trobat el repositori",
 		"repository * nicht gefunden", "repositorio * no encontrado", "dépôt * non trouvé", "níor aimsíodh stór",
 		"repositori * tidak ditemukan", "repository * non trovato", "nie znaleziono repozytorium",
 		"repositório * não encontrado", "repositório * inexistente", "arkivet * hittades inte", "deposu bulunamadı",
 		"сховище * не знайдено", "không tìm thấy kho", "仓库 * 未找到", "版本庫 * 未找到",
-	}},
+	}, examples{"Schwerwiegend: Repository 'a' nicht gefunden"}, nearMisses{"Datei nicht gefunden"}},
 	{Auth, "GIT.AUTH", cause, phrases{
 		"stawing het misluk vir", "неуспешна идентификация към", "s'ha produït un error en autenticar per",
 		"authentifizierung fehlgeschlagen für", "autenticación falló para", "échec d'authentification pour",
@@ -107,7 +107,7 @@ var translatedGitRules = []rule{
 		"uwierzytelnienie nie powiodło się dla", "falha de autenticação para", "autenticação falhou para",
 		"autentisering misslyckades", "için kimlik doğrulaması başarısız", "невдала аутентифікація для",
 		"xác thực gặp lỗi cho", "鉴权失败", "身份驗證失敗",
-	}},
+	}, examples{"fatal : Échec d'authentification pour 'a'"}, nearMisses{"authentification réussie"}},
 	{Rejected, "GIT.MERGE.CONFLICT", conclusive, phrases{
 		"outomatiese saamsmelting het misluk",
 		"неуспешно автоматично сливане коригирайте конфликтите и подайте резултата",
@@ -117,7 +117,7 @@ var translatedGitRules = []rule{
 		"o merge automático falhou", "junção automática falhou", "сбой автоматического слияния",
 		"kunde inte slå ihop automatiskt", "otomatik birleştirme başarısız", "автоматичне злиття не вдалося",
 		"việc tự động hòa trộn gặp lỗi", "自动合并失败", "自動合併失敗",
-	}},
+	}, examples{"Outomatiese saamsmelting het misluk"}, nearMisses{"outomatiese saamsmelting"}},
 }
 
 // translatedSystemRules hold the C library's errors in the same languages.
@@ -138,14 +138,14 @@ var translatedSystemRules = []rule{
 		"ta nazwa lub usługa jest nieznana", "nome ou serviço desconhecidos", "nome ou serviço desconhecido",
 		"неизвестное имя или служба", "namn eller tjänst okänd", "isim ya da servis bilinmiyor",
 		"невідома назва чи сервіс", "không rõ tên hoặc dịch vụ", "未知的名称或服务", "名稱或服務未知",
-	}},
+	}, examples{"Temporärer Fehler bei der Namensauflösung"}, nearMisses{"Namensauflösung"}},
 	{Network, "NET.REFUSED", cause, phrases{
 		"отказано свързване", "s’ha refusat la connexió", "verbindungsaufbau abgelehnt", "απόρριψη σύνδεσης",
 		"conexión rehusada", "connexion refusée", "koneksi ditolak", "connessione rifiutata", "接続を拒否されました",
 		"연결이 거부됨", "połączenie odrzucone", "ligação recusada", "conexão recusada", "в соединении отказано",
 		"förbindelsen förvägrad", "bağlantı reddedildi", "у з'єднанні відмовлено", "kết nối bị từ chối", "拒绝连接",
 		"連線被拒絕",
-	}},
+	}, examples{"Connexion refusée"}, nearMisses{"connexion établie"}},
 	{Network, "NET.UNREACHABLE", cause, phrases{
 		"мрежата е недостъпна", "la xarxa és inabastable", "das netzwerk ist nicht erreichbar",
 		"το δίκτυο δεν είναι προσπελάσιμο", "la red es inaccesible", "le réseau n'est pas accessible",
@@ -159,15 +159,7 @@ var translatedSystemRules = []rule{
 		"brak trasy do hosta", "sem caminho para o anfitrião", "não há rota para o host", "нет маршрута до узла",
 		"ingen väg till värd", "makinaya ağ üzerinden yol yok", "немає маршруту до вузла",
 		"không có đường dẫn đến máy", "没有到主机的路由", "找不到通往該主機的路由路徑",
-	}},
-	{Network, "NET.CONNECT_TIMEOUT", cause, phrases{
-		"просрочена мрежова операция", "la connexió ha expirat", "die wartezeit für die verbindung ist abgelaufen",
-		"λήξη σύνδεσης", "expiró el tiempo de conexión", "connexion terminée par expiration du délai d'attente",
-		"koneksi kehabisan waktu", "connessione scaduta", "接続がタイムアウトしました", "연결 시간 초과",
-		"przekroczony czas oczekiwania na połączenie", "ligação expirada", "tempo esgotado para conexão",
-		"время ожидания соединения истекло", "förbindelsens tidsgräns löpte ut", "bağlantıda zaman aşımı",
-		"перевищено інтервал очікування з'єднання", "kết nối đã quá hạn", "连接超时", "連線超過時間",
-	}},
+	}, examples{"La red es inaccesible"}, nearMisses{"la red"}},
 	{Network, "NET.RESET", cause, phrases{
 		"едностранно прекъсване на връзката от отсрещната страна", "la màquina remota ha reiniciat la connexió",
 		"die verbindung wurde vom kommunikationspartner zurückgesetzt", "η σύνδεση έκλεισε από το ταίρι",
@@ -176,7 +168,7 @@ var translatedSystemRules = []rule{
 		"połączenie zerwane przez drugą stronę", "ligação reposta pelo peer", "conexão fechada pela outra ponta",
 		"соединение разорвано другой стороной", "förbindelse borttagen av partnern", "bağlantı karşıdan kesildi",
 		"вузол розірвав з’єднання", "kết nối bị đặt lại bởi ngang hàng", "连接被对方重设", "連線被對方重設",
-	}},
+	}, examples{"Die Verbindung wurde vom Kommunikationspartner zurückgesetzt"}, nearMisses{"die Verbindung steht"}},
 	{Local, "LOCAL.DISK_FULL", reason, phrases{
 		"няма свободно място на устройството", "no resta espai al dispositiu",
 		"auf dem gerät ist kein speicherplatz mehr verfügbar", "δεν έμεινε καθόλου χώρος στη συσκευή",
@@ -185,5 +177,17 @@ var translatedSystemRules = []rule{
 		"brak miejsca na urządzeniu", "sem espaço livre no dispositivo", "não há espaço disponível no dispositivo",
 		"на устройстве не осталось свободного места", "enheten är full", "aygıt üzerinde boş yer yok",
 		"недостатньо місця на пристрої", "không có đủ chỗ trống trên thiết bị", "设备上没有空间", "裝置上已無多餘空間",
-	}},
+	}, examples{"Auf dem Gerät ist kein Speicherplatz mehr verfügbar"}, nearMisses{"Speicherplatz: 3 GB"}},
+}
+
+// translatedTimeoutRules are apart because the words do not say when the time ran out.
+var translatedTimeoutRules = []rule{
+	{Network, "NET.CONNECT_TIMEOUT", cause, phrases{
+		"просрочена мрежова операция", "la connexió ha expirat", "die wartezeit für die verbindung ist abgelaufen",
+		"λήξη σύνδεσης", "expiró el tiempo de conexión", "connexion terminée par expiration du délai d'attente",
+		"koneksi kehabisan waktu", "connessione scaduta", "接続がタイムアウトしました", "연결 시간 초과",
+		"przekroczony czas oczekiwania na połączenie", "ligação expirada", "tempo esgotado para conexão",
+		"время ожидания соединения истекло", "förbindelsens tidsgräns löpte ut", "bağlantıda zaman aşımı",
+		"перевищено інтервал очікування з'єднання", "kết nối đã quá hạn", "连接超时", "連線超過時間",
+	}, examples{"Expiró el tiempo de conexión"}, nearMisses{"tiempo de conexión: 3"}},
 }

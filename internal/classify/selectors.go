@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"retryx/internal/suggest"
 )
@@ -123,8 +124,16 @@ func classOfException(name string) Class {
 
 // reportsException looks for the name outside the code that a traceback quotes.
 func reportsException(f Failure, name string) bool {
-	_, _, key := nextWord(name, strings.LastIndexByte(name, '.')+1)
-	return slices.ContainsFunc(newOutput(f.Stdout, f.Stderr).words, func(w word) bool { return w.key == key })
+	name = name[strings.LastIndexByte(name, '.')+1:]
+	isName := func(word string) bool { return strings.EqualFold(word, name) }
+	return slices.ContainsFunc(messageLines(f.Stdout, f.Stderr), func(line string) bool {
+		return slices.ContainsFunc(strings.FieldsFunc(line, endsName), isName)
+	})
+}
+
+// endsName is false within a path, so that errors/TimeoutError is not the exception.
+func endsName(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_/-", r)
 }
 
 func selectorHint(text string, extraCodes []Code) string {

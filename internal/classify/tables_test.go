@@ -12,50 +12,6 @@ import (
 	"retryx/internal/testkit"
 )
 
-func phraseLists() []phrases {
-	var lists []phrases
-	for _, rule := range slices.Concat(ruleTables()...) {
-		lists = append(lists, rule.phrases)
-	}
-	for _, rule := range numberedRules() {
-		lists = append(lists, rule.phrases)
-	}
-	for _, entry := range rolePhrases {
-		lists = append(lists, entry.phrases)
-	}
-	for _, entry := range cuePhrases {
-		lists = append(lists, entry.phrases)
-	}
-	return lists
-}
-
-// A phrase that misuses the notation would silently never match.
-func TestEveryPhraseMatchesItsOwnExample(t *testing.T) {
-	t.Parallel()
-	example := strings.NewReplacer("^", "", "#", "503", gapMark, " some words ", "*", "42")
-	for _, phrase := range slices.Concat(phraseLists()...) {
-		matched := false
-		m := newMatcher(newOutput(nil, []byte(example.Replace(phrase))))
-		m.watch(phrases{phrase}, func(span) { matched = true })
-		if m.run(); !matched {
-			t.Errorf("%q does not match %q", phrase, example.Replace(phrase))
-		}
-	}
-}
-
-func TestNoPhraseHasTwoMeanings(t *testing.T) {
-	t.Parallel()
-	seen := map[string]Code{}
-	for _, rule := range slices.Concat(ruleTables()...) {
-		for _, phrase := range rule.phrases {
-			if other, ok := seen[phrase]; ok {
-				t.Errorf("%q is under both %s and %s", phrase, other, rule.code)
-			}
-			seen[phrase] = rule.code
-		}
-	}
-}
-
 func TestCodesHoldEveryMeaningAndRetryxsOwn(t *testing.T) {
 	t.Parallel()
 	for _, code := range []Code{

@@ -1,119 +1,56 @@
 package classify
 
-// How many lines above the last error a weightier one can stand and still be
-// its cause. A response's headers may come between a refusal and its reason.
-const (
-	causeReach  = 12
-	reasonReach = 40
-)
+import "slices"
 
-// weigh picks the sighting that explains the failure. Its weight is zero if none does.
-func (r *reading) weigh() sighting {
-	if bug, ok := r.finalBug(); ok {
+// heaviest picks the match that explains the failure. Its weight is zero if none does.
+func heaviest(matches []match) match {
+	var best, bug match
+	last := lastMatched(matches, symptom)
+	for _, m := range matches {
+		if m.outweighs(best) {
+			best = m
+		}
+		if m.code == codeScriptBug && m.weight == cause && m.start.Line == last {
+			bug = m
+		}
+	}
+	// What an uncaught bug quotes is a name or a value, and what came before it
+	// was survived. But Node's fetch reports the network's faults as a TypeError.
+	isFetch := func(m match) bool { return m.start == bug.start && m.class == Network }
+	if bug.weight > 0 && best.weight < conclusive && !slices.ContainsFunc(matches, isFetch) {
 		return bug
 	}
-	last := r.lastErrorLine()
-	var best sighting
-	for _, s := range r.sightings {
-		if r.reaches(s, last) && s.outweighs(best) {
-			best = s
-		}
-	}
-	switch {
-	case best.weight == 0:
-		return best
-	case !r.overtaken(best, last):
-		return r.preferStatus(best, last)
-	case r.sightings[0].weight == hint:
-		return r.sightings[0]
-	default:
-		return sighting{}
-	}
-}
-
-// lastErrorLine returns the last line with a recognised error, or 0.
-func (r *reading) lastErrorLine() int {
-	for _, s := range r.sightings {
-		if s.weight >= effect {
-			return r.out.lineOf(s.first)
-		}
-	}
-	return 0
-}
-
-func lastLineWith(wanted role, lines []line) int {
-	at := len(lines) - 1
-	for at >= 0 && lines[at].roles&wanted == 0 {
-		at--
-	}
-	return at
-}
-
-func (r *reading) reaches(s sighting, last int) bool {
-	distance := last - r.out.lineOf(s.last)
-	return s.weight >= conclusive || distance <= causeReach || s.weight >= reason && distance <= reasonReach
+	return preferStatus(best, matches)
 }
 
 // outweighs prefers the later of two equals, since errors are wrapped from the
-// outside in, and then the longer.
-func (s sighting) outweighs(other sighting) bool {
+// outside in, then the longer, and then that of the later, more specific table.
+func (m match) outweighs(other match) bool {
 	switch {
-	case s.weight != other.weight:
-		return s.weight > other.weight
-	case s.last != other.last:
-		return s.last > other.last
+	case m.weight != other.weight:
+		return m.weight > other.weight
+	case m.end != other.end:
+		return other.end.Before(m.end)
 	default:
-		return s.first < other.first
+		return !other.start.Before(m.start)
 	}
-}
-
-// overtaken reports whether the command went on past best, and failed of
-// something that no rule knows. Giving up takes fresher evidence than retrying.
-func (r *reading) overtaken(best sighting, last int) bool {
-	permanent := best.class.Verdict() == Permanent
-	failedAt := lastLineWith(reportsError, r.out.lines)
-	switch {
-	case best.weight == hint, best.weight >= conclusive:
-		return false
-	case best.weight == warned:
-		// A warning is the cause if a known trailer follows it, as with pip.
-		at := r.out.lineOf(best.last)
-		hasTrailer := r.out.lineOf(r.sightings[0].first) > at
-		since := r.ordinaryLinesAfter(at)
-		return !hasTrailer && (failedAt > at || since > causeReach || permanent && since > 0)
-	case best.code == CodeUsage && best.weight >= cause:
-		return false // help text of any length may follow
-	case permanent && best.weight == symptom:
-		return r.ordinaryLinesAfter(last) > causeReach
-	default:
-		return r.ordinaryLinesAfter(last) > reasonReach && (permanent && best.weight == cause || failedAt > last)
-	}
-}
-
-// ordinaryLinesAfter leaves out the lines that go on describing an error.
-func (r *reading) ordinaryLinesAfter(at int) int {
-	count := 0
-	for _, l := range r.out.lines[at+1:] {
-		if l.roles&reportsError == 0 {
-			count++
-		}
-	}
-	return count
 }
 
 // preferStatus names the cause by its HTTP status, if one says the same thing.
-func (r *reading) preferStatus(best sighting, last int) sighting {
+func preferStatus(best match, matches []match) match {
 	if best.code.isStatus() || best.class == Rejected {
 		return best
 	}
-	for _, s := range r.sightings {
+	var status match
+	for _, m := range matches {
 		// A gateway that reports its own network trouble is still a server's error.
-		relays := s.class == ServerError && (best.class == Network || best.class == Timeout) &&
-			r.out.lineOf(s.first) == r.out.lineOf(best.first)
-		if s.code.isStatus() && (s.class == best.class || relays) && s.weight >= min(best.weight, cause) && r.reaches(s, last) {
-			best.class, best.code = s.class, s.code
-			break
+		relays := m.class == ServerError && (best.class == Network || best.class == Timeout) && m.start.Line == best.start.Line
+		if m.code.isStatus() && (m.class == best.class || relays) && m.weight >= min(best.weight, cause) && m.outweighs(status) {
+			status = m
 		}
+	}
+	if status.weight > 0 {
+		best.class, best.code = status.class, status.code
 	}
 	return best
 }

@@ -29,14 +29,12 @@ type Judgement struct {
 
 // CheckCorpora holds judge to the label of every case in both failure corpora.
 func CheckCorpora(t *testing.T, judge func(*testing.T, LabelledFailure) Judgement) {
-	t.Run("captured", func(t *testing.T) {
-		t.Parallel()
-		checkCorpus(t, filepath.Join(Root(), "testdata", "corpus", "captured.jsonl"), judge)
-	})
-	t.Run("reported", func(t *testing.T) {
-		t.Parallel()
-		checkCorpus(t, Shared(t, "corpus/reported.jsonl"), judge)
-	})
+	for _, name := range []string{"captured", "kinds"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			checkCorpus(t, filepath.Join(Root(), "testdata", "corpus", name+".jsonl"), judge)
+		})
+	}
 }
 
 func checkCorpus(t *testing.T, path string, judge func(*testing.T, LabelledFailure) Judgement) {

@@ -52,17 +52,6 @@ func Root() string {
 	return filepath.Join(filepath.Dir(file), "..", "..")
 }
 
-// Shared returns the path of a file in the folder "shared" beside the project,
-// and skips the test if it is not there.
-func Shared(t testing.TB, name string) string {
-	t.Helper()
-	path := filepath.Join(Root(), "..", "shared", name)
-	if _, err := os.Stat(path); err != nil {
-		Skip(t, "needs ../shared/"+name)
-	}
-	return path
-}
-
 // Eventually waits until done holds. Its limit only keeps a broken test from hanging.
 func Eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()

@@ -4,11 +4,11 @@ import "retryx/internal/classify"
 
 var gemini = Tool{
 	Names: "gemini",
-	Profile: classify.Profile{IsClient: true, Exits: []classify.ExitRule{
+	Profile: classify.Profile{Exits: []classify.ExitRule{
 		{Class: classify.Auth, Code: "MODEL.ACCESS", Weight: classify.Weak, Exits: []int{41}},
 		{Class: classify.InvalidRequest, Code: classify.CodeUsage, Weight: classify.Weak, Exits: []int{42, 52}},
 		{Class: classify.Rejected, Code: "MODEL.STOPPED", Weight: classify.Weak, Exits: []int{53}},
 	}},
 }
 
-var otherAgents = Tool{Names: "claude codex copilot", Profile: classify.Profile{IsClient: true}}
+var otherAgents = Tool{Names: "claude codex copilot"}

@@ -7,7 +7,7 @@ const forgeSubcommands = "api auth ci issue mr pr release repo run secret workfl
 var gh = Tool{
 	Names:       "gh",
 	Subcommands: forgeSubcommands,
-	Profile: classify.Profile{IsClient: true, Exits: []classify.ExitRule{
+	Profile: classify.Profile{Exits: []classify.ExitRule{
 		{Class: classify.Auth, Code: "GH.AUTH", Weight: classify.Fair, Exits: []int{4}},
 	}},
 }

@@ -34,6 +34,10 @@ func (t *Text) parse(phrase string) bool {
 			continue
 		case part == "#":
 			t.terms = append(t.terms, term{})
+		case strings.Contains(part, "|"):
+			if !t.addChoices(part) {
+				return false
+			}
 		case !t.addWords(part):
 			return false
 		}
@@ -46,7 +50,7 @@ func (t *Text) parse(phrase string) bool {
 
 // cutPart cuts off a mark, a list of choices, or the plain words up to either.
 func cutPart(phrase string) (part, rest string) {
-	mark := strings.IndexAny(phrase, "|#~*")
+	mark := strings.IndexFunc(phrase, func(r rune) bool { return r == '|' || r == '#' || r == '~' || r == '*' })
 	if mark < 0 {
 		return phrase, ""
 	}
@@ -57,34 +61,34 @@ func cutPart(phrase string) (part, rest string) {
 	return part, rest
 }
 
-func (t *Text) addWords(part string) bool {
-	if strings.Contains(part, "|") {
-		t.scanned = t.scanned[:0]
-		for choice := range strings.SplitSeq(part, "|") {
-			t.scanned = append(t.scanned, word{form: singular(choice)})
-		}
-		return t.addTerm(t.scanned)
-	}
-	t.scanned = appendWords(t.scanned[:0], part)
-	for at := range t.scanned {
-		if !t.addTerm(t.scanned[at : at+1]) {
-			return false
-		}
-	}
-	if len(t.scanned) > 0 && (strings.ToLower(part) != part || strings.ContainsAny(part, ":[") || strings.Contains(part, "--")) {
-		first := &t.terms[len(t.terms)-len(t.scanned)]
-		first.exact, first.lead = part, t.scanned[0].start
-	}
-	return true
-}
-
-func (t *Text) addTerm(choices []word) bool {
+func (t *Text) addChoices(part string) bool {
 	first := len(t.choices)
-	for _, w := range choices {
-		if id, ok := t.ids[w.form]; ok {
+	for choice := range strings.SplitSeq(part, "|") {
+		if id, ok := t.ids[singular(choice)]; ok {
 			t.choices = append(t.choices, id)
 		}
 	}
 	t.terms = append(t.terms, term{choices: t.choices[first:]})
 	return len(t.choices) > first
+}
+
+func (t *Text) addWords(part string) bool {
+	first, words := len(t.terms), scanner{line: part}
+	for w := words.next(); w.form != ""; w = words.next() {
+		id, ok := t.ids[w.form]
+		if !ok {
+			return false
+		}
+		t.choices = append(t.choices, id)
+		next := term{choices: t.choices[len(t.choices)-1:]}
+		if len(t.terms) == first && isExact(part) {
+			next.exact, next.lead = part, w.start
+		}
+		t.terms = append(t.terms, next)
+	}
+	return true
+}
+
+func isExact(part string) bool {
+	return strings.ToLower(part) != part || strings.ContainsAny(part, ":[") || strings.Contains(part, "--")
 }

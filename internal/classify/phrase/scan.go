@@ -76,16 +76,18 @@ func startsWithException(text string) bool {
 	for end < len(text) && isWordByte(text[end]) {
 		end++
 	}
-	name := text[:end]
-	return strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception") ||
-		strings.HasSuffix(name[1:], "Timeout")
+	return isException(text[:end]) || strings.HasSuffix(text[1:end], "Timeout")
+}
+
+func isException(name string) bool {
+	return strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception")
 }
 
 // isErrorName reports whether a word is a name such as NoSuchBucket or
 // RESOURCE_EXHAUSTED, which is read as the words that it is made of. A name
 // that is given a value, as in ReadTimeout=30, is a setting and stays whole.
 func isErrorName(word, after string) bool {
-	return isUpper(word[0]) && !strings.ContainsAny(word, "./-") && (startsWithException(word) || !startsWithValue(after))
+	return isUpper(word[0]) && !strings.ContainsAny(word, "./-") && (isException(word) || !startsWithValue(after))
 }
 
 func startsWithValue(text string) bool {

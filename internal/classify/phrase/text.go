@@ -26,7 +26,6 @@ type Text struct {
 	// uses is indexed by wordID.
 	uses []wordUses
 	// These are kept between calls of Find, which would otherwise mostly allocate.
-	scanned []word
 	terms   []term
 	choices []wordID
 }
@@ -60,15 +59,14 @@ type Match struct {
 
 // NewText indexes lines.
 func NewText(lines []string) *Text {
-	const bytesPerWord = 6
 	size := 0
 	for _, line := range lines {
 		size += len(line)
 	}
-	t := &Text{lines: lines, ids: map[string]wordID{}, words: make([]placedWord, 0, size/bytesPerWord+len(lines))}
+	t := &Text{lines: lines, ids: map[string]wordID{}, words: make([]placedWord, 0, (size+len(lines))/2)}
 	for at, line := range lines {
-		t.scanned = appendWords(t.scanned[:0], line)
-		for _, w := range t.scanned {
+		words := scanner{line: line}
+		for w := words.next(); w.form != ""; w = words.next() {
 			t.add(w, at)
 		}
 	}

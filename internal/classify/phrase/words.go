@@ -8,39 +8,55 @@ type word struct {
 	start, end int
 }
 
-// appendWords adds the words of a line to an empty list. Phrases and texts both
-// go through it, so every wording that it treats alike matches.
-func appendWords(words []word, line string) []word {
-	for start, end := nextWord(line, 0); start < end; start, end = nextWord(line, end) {
-		if !isErrorName(line[start:end], line[end:]) {
-			words = appendWord(words, line, start, end)
-			continue
-		}
-		for start < end {
-			if line[start] == '_' {
-				start++
-				continue
-			}
-			next := start + partEnd(line[start:end])
-			words, start = appendWord(words, line, start, next), next
-		}
-	}
-	return words
+// scanner reads the words of a line. Phrases and texts both go through it, so
+// every wording that it treats alike matches.
+type scanner struct {
+	line string
+	at   int
+	// nameEnd is the end of the error name whose parts are being read.
+	nameEnd int
 }
 
-func appendWord(words []word, line string, start, end int) []word {
-	form := strings.ToLower(line[start:end])
-	if len(words) > 0 {
-		last := &words[len(words)-1]
-		if joined := negation(last.form, line[last.end:start], form); joined != "" {
-			last.form, last.end = joined, end
-			return words
+// next returns the next word that is compared. At the end its form is empty.
+func (s *scanner) next() word {
+	for {
+		w := s.nextPart()
+		if beginsNegation(w.form, s.line[w.end:]) {
+			ahead := *s
+			second := ahead.nextPart()
+			if joined := negation(w.form, s.line[w.end:second.start], second.form); joined != "" {
+				*s = ahead
+				return word{joined, w.start, second.end}
+			}
+		}
+		if !isFiller(w.form) {
+			w.form = singular(w.form)
+			return w
 		}
 	}
-	if isFiller(form) {
-		return words
+}
+
+// nextPart returns the next word, or the next part of an error name, in lower case.
+func (s *scanner) nextPart() word {
+	for s.at < s.nameEnd && s.line[s.at] == '_' {
+		s.at++
 	}
-	return append(words, word{singular(form), start, end})
+	start, end := s.at, s.nameEnd
+	if start >= end {
+		if start, end = nextWord(s.line, s.at); start < end && isErrorName(s.line[start:end], s.line[end:]) {
+			s.nameEnd = end
+		}
+	}
+	if start < s.nameEnd {
+		end = start + partEnd(s.line[start:end])
+	}
+	s.at = end
+	return word{strings.ToLower(s.line[start:end]), start, end}
+}
+
+func beginsNegation(form, after string) bool {
+	return form == "can" || form == "could" || form == "unable" || form == "failed" ||
+		strings.HasPrefix(after, "'t") || strings.HasPrefix(after, "’t")
 }
 
 // negation returns the one form of a negative that is written in two words.

@@ -24,16 +24,6 @@ var CurlExits = exitTable{
 	{NotFound, "RESOURCE.NOT_FOUND", cause, []int{68, 78}},
 }
 
-// curlExitPhrases carry the same numbers, from a script or from git.
-var curlExitPhrases = phrases{"curl #", "curl error #", "rpc failed result #"}
-
-// curlCommandPhrases and wgetCommandPhrases are how docker, Python and others
-// report a command line that failed.
-var (
-	curlCommandPhrases = phrases{"curl * exit code #", "curl * exit status #", "curl * non-zero code #"}
-	wgetCommandPhrases = phrases{"wget * exit code #", "wget * exit status #", "wget * non-zero code #"}
-)
-
 // WgetExits follow its manual. 8 is left out: it stands for any status.
 var WgetExits = exitTable{
 	{InvalidRequest, CodeUsage, cause, []int{2}},
@@ -55,5 +45,3 @@ var RsyncExits = exitTable{
 	{Timeout, "TIMEOUT.READ", cause, []int{30}},
 	{Network, "NET.CONNECT_TIMEOUT", cause, []int{35}},
 }
-
-var rsyncExitPhrases = phrases{"rsync error * code #", "rsync warning * code #"}

@@ -1,0 +1,134 @@
+package classify
+
+import (
+	"slices"
+	"strings"
+)
+
+// How many lines apart two messages can stand and still be about one failure. A
+// response's headers may come between a refusal and its reason.
+const (
+	causeReach  = 12
+	reasonReach = 40
+)
+
+// candidates returns the matches that may be the cause, with their weights
+// lowered where the lines around them show that they only look like it.
+func (r *reading) candidates() []match {
+	matches := r.demoteByRole()
+	matches = slices.DeleteFunc(matches, r.survivedIn(matches))
+
+	last := lastMatched(matches, effect)
+	matches = slices.DeleteFunc(matches, func(m match) bool {
+		distance := last - m.end.Line
+		return m.weight < conclusive && distance > causeReach && (m.weight < reason || distance > reasonReach)
+	})
+
+	if slices.ContainsFunc(matches, func(m match) bool { return m.code == codeHookDeclined }) {
+		matches = slices.DeleteFunc(matches, r.quotesCommit)
+	}
+	others := slices.Clone(matches)
+	return slices.DeleteFunc(matches, func(m match) bool {
+		return m.weight <= cause && slices.ContainsFunc(others, m.isExplainedBy)
+	})
+}
+
+// demoteByRole lowers advice, warnings and failures that were retried.
+func (r *reading) demoteByRole() []match {
+	// A "Retrying" that nothing follows leaves the failure above it standing.
+	restart := lastLine(r.roles[:max(0, len(r.roles)-1)], startsOver, 0)
+	var kept []match
+	for _, m := range r.matches {
+		roles := r.roles[m.start.Line]
+		isAdvice := roles&advises != 0 && r.advice[m.start.Line] <= m.start.Column
+		switch {
+		case roles&harmless != 0, m.permanent() && m.weight == vague && roles&namesRemote != 0:
+			continue
+		case m.weight >= conclusive:
+		case m.permanent() && (isAdvice || roles&warns != 0 && m.weight <= symptom):
+			continue
+		case isAdvice:
+			m.weight = faint
+		case roles&givesUp == 0 && (roles&warns != 0 || m.start.Line < restart):
+			m.weight = min(m.weight, warned)
+		}
+		kept = append(kept, m)
+	}
+	return kept
+}
+
+// survivedIn returns a test of whether the command went on past a match, and
+// failed of something else. Giving up takes fresher evidence than retrying.
+func (r *reading) survivedIn(matches []match) func(match) bool {
+	lastError, lastKnown := r.lastError(), lastMatched(matches, vague)
+	// linesAfter leaves out the lines that go on describing an error.
+	linesAfter := make([]int, len(r.lines))
+	for at := len(r.lines) - 1; at > 0; at-- {
+		if linesAfter[at-1] = linesAfter[at]; r.roles[at] == 0 {
+			linesAfter[at-1]++
+		}
+	}
+	return func(m match) bool {
+		since, failedLater := linesAfter[m.end.Line], lastError > m.end.Line
+		switch {
+		case m.weight >= conclusive, m.code == CodeUsage && m.weight == cause: // help of any length may follow
+			return false
+		case m.weight == warned && lastKnown <= m.end.Line:
+			return failedLater || since > causeReach || m.permanent() && since > 0
+		case m.weight <= vague:
+			return since > causeReach || m.permanent() && failedLater && r.roles[m.start.Line]&reportsError == 0
+		case m.permanent() && m.weight == symptom:
+			return since > causeReach
+		default:
+			return since > reasonReach && (failedLater || m.permanent() && m.weight <= cause)
+		}
+	}
+}
+
+// quotesCommit reports whether a passing fault is in words that a hook repeats
+// from the commit that it declines. A JSON string is a server's own answer.
+func (r *reading) quotesCommit(m match) bool {
+	const longestSubject = 100
+	before := r.lines[m.end.Line][max(0, m.end.Column-longestSubject):m.end.Column]
+	mark := strings.LastIndexAny(before, "\"'`")
+	inQuotation := mark > 0 && before[mark-1] == ' ' && !strings.HasSuffix(before[:mark], `": `)
+	return m.transient() && (inQuotation || r.roles[m.end.Line]&citesCommit != 0)
+}
+
+// isExplainedBy reports whether m is only the result of another failure near it.
+func (m match) isExplainedBy(other match) bool {
+	distance := other.start.Line - m.start.Line
+	// A failure that was retried still explains a vague message below it.
+	strongEnough := other.weight >= min(m.weight, symptom) || other.weight == warned && distance < 0 && m.weight <= symptom
+	switch {
+	case max(distance, -distance) > causeReach, !strongEnough:
+		return false
+	case m.class == MalformedOutput: // an error page does not parse
+		return other.code.isStatus()
+	case !m.permanent() || !other.transient() || other.class == MalformedOutput:
+		return false
+	case m.followsFailedDownload():
+		// "Cannot connect: no such database" only wraps its cause.
+		return distance != 0 || other.weight > symptom || m.start.Before(other.start)
+	case m.isBareRefusal():
+		return other.class != Network && !other.code.isStatus()
+	default: // a login that timed out was not refused
+		return m.code == codeCredentials && other.class == Timeout && distance == 0
+	}
+}
+
+// followsFailedDownload is true of what goes wrong when a file did not arrive whole.
+func (m match) followsFailedDownload() bool {
+	return m.weight <= hint || m.class == NotFound && !m.code.isStatus() || slices.Contains([]Code{
+		"LOCAL.SYNTAX", "LOCAL.DEPENDENCY", "LOCAL.FILE", "LOCAL.COMPILE", "PACKAGE.CHECKSUM", "PACKAGE.SIGNATURE",
+		"PACKAGE.PROJECT", "PACKAGE.BUILD", "GIT.WORK_TREE",
+	}, m.code)
+}
+
+// isBareRefusal is true of the refusals that servers also give when they are busy or not ready.
+func (m match) isBareRefusal() bool {
+	return slices.Contains([]Code{
+		"HTTP.400", "HTTP.403", "HTTP.405", "HTTP.409", "HTTP.412", "HTTP.422", codeInvalidRequest, "CLOUD.INVALID",
+		codeHookDeclined, "GIT.PUSH.REJECTED",
+	}, m.code)
+}
