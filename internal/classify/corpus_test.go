@@ -11,7 +11,7 @@ import (
 
 func TestCorporaAreDecidedAsLabelled(t *testing.T) {
 	t.Parallel()
-	testkit.CheckCorpora(t, func(t *testing.T, c testkit.LabelledFailure) testkit.Judgement {
+	testkit.CheckCorpora(t, func(_ *testing.T, c testkit.LabelledFailure) testkit.Judgement {
 		known := tool.Identify(c.Argv, "").Tool
 		found := classify.Classify(classify.Failure{
 			Profile: known.Profile, ExitCode: c.Exit, Stdout: []byte(c.Stdout), Stderr: []byte(c.Stderr),
