@@ -68,6 +68,8 @@ type Reading struct {
 	Hazard string
 	// CallerJudges means that the output shows the caller this failure, so exit 0 stands if it lasts.
 	CallerJudges bool
+	// Answer means that the exit code is a result, which only the output could tell: see Tool.IsAnswer.
+	Answer bool
 	// AlreadyDone means that the command failed only because the end state is provably the one asked for.
 	AlreadyDone bool
 	// Refused, if set, says that the program refused what Begin added. The

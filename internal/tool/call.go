@@ -133,23 +133,35 @@ func (c Call) Lookup() func(context.Context) policy.TargetName {
 // Effect says whether the call is safe to repeat.
 func (c Call) Effect() Effect {
 	if c.own.Effect == nil {
-		return Effect{}
+		return c.action().effect()
 	}
 	return c.own.Effect(c)
 }
 
 // IsStep reports whether the call is one that talks to a server.
-func (c Call) IsStep() bool { return c.own.IsStep != nil && c.own.IsStep(c) }
+func (c Call) IsStep() bool {
+	if c.own.IsStep == nil {
+		return c.action().Kind != NoStep
+	}
+	return c.own.IsStep(c)
+}
 
 // IsAnswer reports whether an exit code is a result and no failure.
 func (c Call) IsAnswer(exitCode int) bool {
-	return exitCode != 0 && c.own.IsAnswer != nil && c.own.IsAnswer(c, exitCode)
+	switch {
+	case exitCode == 0:
+		return false
+	case c.own.IsAnswer != nil:
+		return c.own.IsAnswer(c, exitCode)
+	}
+	action := c.action()
+	return exitCode == action.Answer && action.Errors == nil
 }
 
 // Begin prepares an attempt.
 func (c Call) Begin(setup Setup) Attempt {
 	if c.Tool.Begin == nil {
-		return Attempt{}
+		return c.action().begin()
 	}
 	return c.Tool.Begin(c, setup)
 }

@@ -1,26 +1,27 @@
 package tool
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
 	"retryx/internal/classify"
+	"retryx/internal/command"
 	"retryx/internal/policy"
 )
 
+// curlHTTPError is the exit code that -f gives for a status from 400 up.
+const curlHTTPError = 22
+
 var curl = Tool{
-	Names: "curl",
-	ValueFlags: "-A -b -c -C -d -D -e -E -F -H -K -m -o -P -Q -r -t -T -u -U -w -x -X -y -Y -z " +
-		"--abstract-unix-socket --alt-svc --aws-sigv4 --cacert --capath --cert --config --connect-timeout " +
-		"--connect-to --continue-at --cookie --cookie-jar --crlfile --data --data-ascii --data-binary --data-raw " +
-		"--data-urlencode --dns-servers --doh-url --dump-header --etag-compare --etag-save --expect100-timeout " +
-		"--form --form-string --header --hsts --interface --json --keepalive-time --key --limit-rate --mail-from " +
-		"--mail-rcpt --max-filesize --max-time --netrc-file --noproxy --oauth2-bearer --output --output-dir " +
-		"--pass --pinnedpubkey --preproxy --proxy --proxy1.0 --proxy-cacert --proxy-cert --proxy-header " +
-		"--proxy-key --proxy-user --pubkey --quote --range --referer --request --request-target --resolve " +
-		"--retry --retry-delay --retry-max-time --socks4 --socks4a --socks5 --socks5-hostname --stderr " +
-		"--time-cond --tls-max --tlspassword --trace --trace-ascii --unix-socket --upload-file --url " +
-		"--url-query --user --user-agent --variable --write-out",
-	Secrets: SecretFlags{Flags: "-u --user -U --proxy-user -b", After: "sSfLkviI"},
-	Profile: classify.Profile{Exits: classify.CurlExits, ErrorBodyExit: 22},
-	Target:  curlTarget,
+	Names:      "curl",
+	ValueFlags: curlValueFlags,
+	Secrets:    SecretFlags{Flags: "-u --user -U --proxy-user -b", After: "sSfLkviI"},
+	Profile:    classify.Profile{Exits: classify.CurlExits, ErrorBodyExit: curlHTTPError},
+	Target:     curlTarget,
+	Effect:     func(c Call) Effect { return parseCurl(c).effect(c) },
+	IsStep:     curlIsStep,
+	Begin:      beginCurl,
 }
 
 func curlTarget(c Call) policy.TargetName {
@@ -29,5 +30,59 @@ func curlTarget(c Call) policy.TargetName {
 	if args.Has("--unix-socket --abstract-unix-socket") {
 		return ""
 	}
-	return ofDownload(append(args.Values("--url"), args.Operands...))
+	return ofDownload(curlURLs(args))
+}
+
+// curlIsStep leaves out streams and dialogues, and calls that talk to no server.
+func curlIsStep(c Call) bool {
+	args := scanCurl(c.Args)
+	isEvents := func(header string) bool { return strings.Contains(header, "text/event-stream") }
+	if args.Has("-N --no-buffer -h --help -M --manual -V --version") || slices.Contains(args.Values("-T --upload-file"), ".") ||
+		slices.ContainsFunc(args.Values("-H --header"), isEvents) {
+		return false
+	}
+	return args.Has("-K --config") ||
+		slices.ContainsFunc(curlURLs(args), func(url string) bool { return !isOneOf("file:*|telnet:*|ws:*|wss:*", strings.ToLower(url)) })
+}
+
+func (p curlCall) effect(c Call) Effect {
+	effect := Effect{Repeat: Harmless}
+	if p.hidden {
+		effect = Effect{}
+	}
+	for _, args := range p.operations {
+		effect = strongest(effect, curlEffect(c, args))
+	}
+	return effect
+}
+
+func curlEffect(c Call, args command.Arguments) Effect {
+	uses := func(schemes string) bool {
+		return slices.ContainsFunc(curlURLs(args), func(url string) bool { return isOneOf(schemes, strings.ToLower(url)) })
+	}
+	switch uploads := args.Has("-T --upload-file"); {
+	case uses("smtp:*|smtps:*|imap:*|imaps:*") && (uploads || args.Has("-F --form")):
+		return Effect{Repeat: OnceOnly, What: "the mail"}
+	case uploads && isOn(args, "-a --append"):
+		return Effect{Repeat: OnceOnly, What: "the appending upload"}
+	case args.Has("-Q --quote") || uses("telnet:*|ws:*|wss:*"):
+		return Effect{}
+	}
+	return curlRequest(c, args).effect()
+}
+
+func curlRequest(c Call, args command.Arguments) request {
+	const data = "-d --data --data-ascii --data-binary --data-raw --data-urlencode --json"
+	r := request{method: "GET", urls: curlURLs(args)}
+	if args.Has("-F --form --form-string") || args.Has(data) && !isOn(args, "-G --get") {
+		r.method = "POST"
+	}
+	r.method = cmp.Or(args.Value("-X --request"), r.method)
+	for _, header := range args.Values("-H --header") {
+		r.headers = slices.AppendSeq(r.headers, strings.Lines(c.content(header)))
+	}
+	if bodies := args.Values(data); len(bodies) == 1 {
+		r.graphQL = graphQLIn(c.content(bodies[0]))
+	}
+	return r
 }

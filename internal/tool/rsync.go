@@ -15,6 +15,7 @@ var rsync = Tool{
 		"--log-file-format --out-format --partial-dir --password-file --port --remote-option --rsh --rsync-path " +
 		"--sockopts --stop-at --suffix --temp-dir --usermap",
 	Profile: classify.Profile{Exits: classify.RsyncExits},
+	Effect:  harmless,
 	Target:  rsyncTarget,
 }
 

@@ -17,7 +17,7 @@ const (
 var (
 	ssh     = Tool{Names: "ssh", ValueFlags: sshValueFlags, Target: func(c Call) policy.TargetName { return ofLogin(c, "-p") }}
 	sftp    = Tool{Names: "sftp", ValueFlags: scpValueFlags + " -B -b -R -s", Target: func(c Call) policy.TargetName { return ofLogin(c, "-P") }}
-	scp     = Tool{Names: "scp", ValueFlags: scpValueFlags, Target: scpTarget}
+	scp     = Tool{Names: "scp", ValueFlags: scpValueFlags, Target: scpTarget, Effect: harmless}
 	sshpass = Tool{Names: "sshpass", Secrets: SecretFlags{Flags: "-p", Once: true}}
 )
 

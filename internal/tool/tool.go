@@ -20,9 +20,11 @@ type Tool struct {
 	// Subcommands are those worth telling apart. Only a listed word is ever
 	// taken, so that no flag's value can be mistaken for one.
 	Subcommands command.Words
-	Secrets     SecretFlags
-	Profile     classify.Profile
-	Defaults    Defaults
+	// Actions stand in for Effect, IsStep, IsAnswer and Begin where those are left out.
+	Actions  []Action
+	Secrets  SecretFlags
+	Profile  classify.Profile
+	Defaults Defaults
 	// Agent marks a coding agent's command line.
 	Agent bool
 	// Wraps is set for a program that runs the rest of its command line.

@@ -1,0 +1,110 @@
+package tool
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"retryx/internal/command"
+)
+
+// curlFiles undoes what a failed attempt saved. Left in place, an error page would be
+// resumed by -C, and a partial file refused by -J, doubled by --no-clobber or taken as current by -z.
+type curlFiles struct {
+	curlCall
+	call   Call
+	before *downloads
+	// tags holds what the files of --etag-save held.
+	tags map[string]string
+	// These are known once the attempt has failed.
+	created   []string
+	errorPage bool
+}
+
+func watchCurlFiles(c Call, parsed curlCall) *curlFiles {
+	f := &curlFiles{curlCall: parsed, call: c, before: newDownloads(), tags: map[string]string{}}
+	for _, args := range parsed.operations {
+		folder := command.Within(c.Dir, args.Value("--output-dir"))
+		for _, name := range curlOutputs(args) {
+			f.before.expect(command.Within(folder, name), args.Has("--no-clobber"))
+		}
+		if args.Has("-J --remote-header-name") {
+			f.before.list(folder)
+		}
+		if path := args.Value("--etag-save"); path != "" && args.Has("--etag-compare") {
+			f.tags[path], _ = c.file(path)
+		}
+	}
+	return f
+}
+
+// curlOutputs pairs each URL with an -o or -O, in their order.
+func curlOutputs(args command.Arguments) []string {
+	const naming command.Words = "-o --output -O --remote-name --no-remote-name"
+	options := slices.DeleteFunc(slices.Clone(args.Options), func(o command.Option) bool { return !naming.Has(o.Flag) })
+	var names []string
+	for i, address := range curlURLs(args) {
+		name := ""
+		switch {
+		case i < len(options) && options[i].Value != "":
+			name = options[i].Value
+		case i < len(options) && options[i].Flag != "--no-remote-name", i >= len(options) && args.Has("--remote-name-all"):
+			name, _ = remoteName(address)
+		}
+		if name != "" && name != "-" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// remoteName returns the last part of an address's path, as it is written, and its query.
+func remoteName(address string) (name, query string) {
+	if _, rest, found := strings.Cut(address, "://"); found {
+		address = rest
+	}
+	address, _, _ = strings.Cut(address, "#")
+	address, query, _ = strings.Cut(address, "?")
+	if last := strings.LastIndexByte(address, '/'); last >= 0 {
+		name = address[last+1:]
+	}
+	return name, query
+}
+
+// note finds what the failed attempt created, and returns a Hazard if that must go but cannot.
+func (f *curlFiles) note(end End, responses []response) string {
+	const firstError = 400
+	f.errorPage = slices.ContainsFunc(responses, func(r response) bool { return r.status >= firstError })
+	savedNothing := f.transfers() == 1 && (end.Classified().Unreachable() || end.ExitCode == curlHTTPError && !f.has("--fail-with-body"))
+	if savedNothing || f.has("-C --continue-at") && !f.errorPage {
+		return ""
+	}
+	var named []string
+	for folder := range f.before.listed {
+		for _, r := range responses {
+			named = append(named, filepath.Join(folder, r.filename[strings.LastIndexAny(r.filename, `/\`)+1:]))
+		}
+	}
+	f.created = f.before.created(named)
+	if f.call.isElevated() && f.has("-C --continue-at -z --time-cond --no-clobber --skip-existing") && !canRemove(f.created) {
+		return partialFile
+	}
+	return ""
+}
+
+func (f *curlFiles) cleanUp() {
+	removeFiles(f.created)
+	if f.errorPage && f.has("-C --continue-at") {
+		f.before.restoreEmpty()
+	}
+	if f.has("-z --time-cond") {
+		f.before.restoreTimes()
+	}
+	// The tag is saved before the body, so a retry would be told that its partial file is current.
+	for path, old := range f.tags {
+		if now, ok := f.call.file(path); ok && now != old {
+			_ = os.WriteFile(command.Within(f.call.Dir, path), []byte(old), 0o600)
+		}
+	}
+}
