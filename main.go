@@ -9,9 +9,8 @@ import (
 )
 
 func main() {
-	exit := cmd.Execute(os.Args[1:])
-	if exit.Signal != nil {
-		runner.Die(exit.Signal)
-	}
-	os.Exit(exit.Code)
+	runner.Main(func() (int, os.Signal) {
+		exit := cmd.Execute(os.Args[1:])
+		return exit.Code, exit.Signal
+	})
 }

@@ -42,6 +42,8 @@ type Options struct {
 	Direct     bool
 	SpoolLimit int64
 	KillAfter  time.Duration
+	// Deadline, if set, is when the run must end even if nobody reads its output.
+	Deadline time.Time
 	// Signals, if set, are passed on to each command.
 	Signals *Signals
 	// Dir is where commands run; empty for the working directory.

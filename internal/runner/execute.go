@@ -4,154 +4,125 @@ import (
 	"context"
 	"errors"
 	"os"
-	"runtime"
+	"slices"
 	"syscall"
 	"time"
+
+	"retryx/internal/runner/process"
+	"retryx/internal/runner/stream"
 )
 
-const (
-	// briefRun is how long a command runs before it is given the care that only
-	// a longer one needs.
-	briefRun = 3 * time.Millisecond
-	// readerPatience is how long output may still take once retryx is cancelled.
-	readerPatience = time.Second
-	// signalLag bounds the time from a signal's arrival to its cancelling the context.
-	signalLag = time.Second
-)
-
-// launch is all that is needed to start a command.
-type launch struct {
-	argv, env []string
-	path, dir string
-	files     []binding
-	// outputs are open on what the command's output streams write to.
-	outputs []*os.File
-	// timed asks for every descendant to be traceable, so that a timeout can end it.
-	timed bool
-}
-
-// binding gives a command file as its descriptor fd.
-type binding struct {
-	fd   int
-	file *os.File
-}
-
-// startError is a failure to start that is the command's fault and not retryx's.
-type startError struct {
-	ending Ending
-	error
-}
-
-func (e startError) Unwrap() error { return e.error }
+// signalLag bounds the time from a signal's arrival to its cancelling the context.
+const signalLag = time.Second
 
 // execution is one command while it runs.
 type execution struct {
 	session *Session
 	attempt Attempt
-	wires   *wiring
-	process *process
+	wires   *stream.Wiring
+	process *process.Process
+	started time.Time
+	// signals is nil where they are not caught.
 	signals <-chan os.Signal
 	result  Result
 }
 
-func (s *Session) execute(ctx context.Context, attempt Attempt, wires *wiring, wire func(*wiring, Attempt) error) Result {
-	defer wires.close()
-	if len(attempt.Argv) == 0 {
-		return Result{Ending: Broken, Err: errors.New("the command is empty")}
+func (s *Session) execute(ctx context.Context, attempt Attempt, wire func(*stream.Wiring, stream.Request) error) *execution {
+	e := &execution{session: s, attempt: attempt}
+	if err := e.wireAndRun(ctx, wire); err != nil {
+		e.result.Ending, e.result.Err = endingOfRefusal(err), err
 	}
-	if err := wire(wires, attempt); err != nil {
-		return Result{Ending: Broken, Err: err}
+	if ctx.Err() != nil {
+		e.result.Ending, e.result.Signal, e.result.Err = Interrupted, process.CancellingSignal(ctx), nil
 	}
-	e := &execution{session: s, attempt: attempt, wires: wires}
-	var unsubscribe func()
-	e.signals, unsubscribe = s.options.Signals.Subscribe()
+	return e
+}
+
+func endingOfRefusal(err error) Ending {
+	switch refusal, ok := errors.AsType[process.StartError](err); {
+	case !ok:
+		return Broken
+	case refusal.NotFound:
+		return NotFound
+	}
+	return NotExecutable
+}
+
+// wireAndRun fails only if the command did not start.
+func (e *execution) wireAndRun(ctx context.Context, wire func(*stream.Wiring, stream.Request) error) (err error) {
+	if len(e.attempt.Argv) == 0 {
+		return errors.New("the command is empty")
+	}
+	if e.wires, err = stream.NewWiring(); err != nil {
+		return err
+	}
+	defer e.wires.Close()
+	if err := wire(e.wires, e.attempt.request()); err != nil {
+		return err
+	}
+	signals, unsubscribe := e.session.options.Signals.Subscribe()
 	defer unsubscribe()
-	if ctx.Err() == nil {
+	if ctx.Err() != nil {
+		return nil
+	}
+	e.signals, e.started = signals, time.Now()
+	e.process, err = process.Start(process.Command{
+		Argv: e.attempt.Argv, Path: e.attempt.Path, Env: slices.Concat(e.attempt.Env, e.wires.Env), Dir: e.session.options.Dir,
+		Files: e.wires.Files, Outputs: e.wires.Outputs(), Timed: e.attempt.Timeout > 0 || e.attempt.IdleTimeout > 0,
+	})
+	if err == nil {
 		e.run(ctx)
 	}
-	if ctx.Err() != nil {
-		e.result.Ending, e.result.Signal, e.result.Err = Interrupted, cancellingSignal(ctx), nil
-	}
-	return e.result
-}
-
-func (e *execution) run(ctx context.Context) {
-	// Linux kills the command when the thread that started it ends.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	if err := e.start(); err != nil {
-		refusal := startError{ending: Broken}
-		errors.As(err, &refusal)
-		e.result.Ending, e.result.Err = refusal.ending, err
-		return
-	}
-	e.result.Pid, e.wires.process = e.process.pid, e.process
-	if ctx.Err() != nil {
-		// The signal may have come too early for the command. A witness started now says so.
-		e.process.watchGroup()
-	}
-	e.attend(ctx)
-	if sharedSignal := e.process.release(e.result); sharedSignal && e.signals != nil {
-		// The command may die of a Ctrl-C before retryx's own copy has come through.
-		awaitOrTimeout(ctx.Done(), signalLag)
-	}
-	e.wires.finish(ctx)
-	e.wires.report(&e.result)
-}
-
-func (e *execution) start() (err error) {
-	e.process, err = startProcess(launch{
-		argv:    e.attempt.Argv,
-		path:    e.attempt.Path,
-		env:     environment(e.attempt.Env, e.session.options.Dir),
-		dir:     e.session.options.Dir,
-		files:   e.wires.files,
-		outputs: e.wires.outputs(),
-		timed:   e.attempt.Timeout > 0 || e.attempt.IdleTimeout > 0,
-	})
-	e.wires.closeCommandEnds()
 	return err
 }
 
-// attend serves a command that has something to read or say, or takes its time.
-func (e *execution) attend(ctx context.Context) {
-	if err := e.wires.flow(); err != nil {
-		e.stop(Broken)
-		e.result.ExitCode, e.result.Err = e.process.wait(), err
-		return
+func (e *execution) run(ctx context.Context) {
+	e.result.Pid = e.process.Pid
+	if ctx.Err() != nil {
+		// The signal may have come too early for the command. A probe started now says so.
+		e.process.WatchGroup()
 	}
+	e.wires.Start()
 	e.supervise(ctx)
+	if sharedSignal := e.process.Release(e.result.ExitCode, e.result.Ending != Exited); sharedSignal && e.signals != nil {
+		// The command may die of a Ctrl-C before retryx's own copy has come through.
+		awaitOrTimeout(ctx.Done(), signalLag)
+	}
+	e.awaitOutput(ctx)
+	e.report()
 }
 
 // supervise returns when the command has ended, or has proved impossible to end.
 func (e *execution) supervise(ctx context.Context) {
 	exited := make(chan int, 1)
-	go func() { exited <- e.process.wait() }()
-	clocks := startClocks(e.attempt, e.process.started, e.wires)
-	defer clocks.stop()
-	for cancelled, reachable := ctx.Done(), true; reachable; {
+	go func() { exited <- e.process.Wait() }()
+	timers := startTimers(e.attempt, e.started, e.wires.HasTerminal())
+	defer timers.stop()
+	for cancelled, inputFailed, reachable := ctx.Done(), e.wires.InputFailed, true; reachable; {
 		select {
 		case e.result.ExitCode = <-exited:
-			e.process.awaitCleanUp(e.session.options.KillAfter)
+			e.process.AwaitCleanUp(e.session.options.KillAfter)
 			return
 		case sig := <-e.signals:
-			reachable = e.forward(sig)
+			reachable = e.canControl(e.process.Forward(sig))
 		case <-cancelled:
 			cancelled = nil
 			if e.signals == nil || !errors.As(context.Cause(ctx), new(Interrupt)) {
 				reachable = e.stop(Interrupted)
 			}
-		case <-clocks.timeout:
+		case <-inputFailed:
+			inputFailed, reachable = nil, e.stop(Broken)
+		case <-timers.timeout:
 			reachable = e.stop(TimedOut)
-		case <-clocks.idleCheck:
-			if clocks.wentIdle(e.wires.active()) {
+		case <-timers.idleCheck:
+			if timers.wentIdle(e.wires.Active()) {
 				reachable = e.stop(WentIdle)
 			}
-		case <-clocks.grownUp:
-			e.process.watchGroup()
-		case <-clocks.terminalCheck:
-			if resized := e.wires.tendTerminals(); resized {
-				e.process.announceResize()
+		case <-timers.probeStart:
+			e.process.WatchGroup()
+		case <-timers.terminalCheck:
+			if resized := e.wires.SyncTerminals(); resized {
+				e.process.AnnounceResize()
 			}
 		}
 	}
@@ -162,56 +133,55 @@ func (e *execution) supervise(ctx context.Context) {
 	}
 }
 
-// forward passes a signal on, and reports whether the command is still worth waiting for.
-func (e *execution) forward(sig os.Signal) bool {
-	err := e.process.forward(sig)
-	if err == nil || !isFatal(sig) {
-		return true
-	}
-	e.abandon(err)
-	return false
-}
-
 // stop ends the process tree, and reports whether it succeeded.
 func (e *execution) stop(why Ending) bool {
 	if e.result.Ending != Exited {
 		return true
 	}
 	e.result.Ending = why
-	err := e.process.terminate(e.session.options.KillAfter)
-	if err != nil {
-		e.abandon(err)
+	err := e.process.Terminate(e.session.options.KillAfter)
+	if why == TimedOut || why == WentIdle {
+		e.session.readers.expire()
 	}
-	return err == nil
+	return e.canControl(err)
 }
 
-func (e *execution) abandon(cause error) {
+// canControl reports whether the command is still worth waiting for, given how signalling it went.
+func (e *execution) canControl(err error) bool {
+	if err == nil {
+		return true
+	}
 	e.result.NoRerun = "the command could not be stopped and may still be running"
 	// Stderr may be stuck, which must not keep retryx from ending.
-	told := make(chan struct{})
-	go func() {
-		defer close(told)
-		e.session.notify(cause.Error())
-	}()
-	awaitOrTimeout(told, readerPatience)
+	_ = e.session.readers.await(context.Background(), func() { e.session.notify(err.Error()) })
+	return false
 }
 
-func awaitOrTimeout(done <-chan struct{}, limit time.Duration) bool {
-	select {
-	case <-done:
-		return true
-	case <-time.After(limit):
-		return false
+// awaitOutput waits for the reader to take what the command left in its pipes,
+// which the command's timeout covers too.
+func (e *execution) awaitOutput(ctx context.Context) {
+	if e.attempt.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadlineCause(ctx, e.started.Add(e.attempt.Timeout), stalledError{})
+		defer cancel()
+	}
+	if abandoned := e.session.readers.await(ctx, e.wires.Stop()); abandoned != nil {
+		e.session.readers.expire()
+		if e.result.Ending == Exited {
+			e.result.Ending = endingOf(abandoned)
+		}
 	}
 }
 
-// awaitReader waits for output to be written, however slow its reader, unless
-// retryx is cancelled. It reports whether the writing is done.
-func awaitReader(ctx context.Context, done <-chan struct{}) bool {
-	select {
-	case <-done:
-		return true
-	case <-ctx.Done():
-		return awaitOrTimeout(done, readerPatience)
+func (e *execution) report() {
+	report := e.wires.Report(e.result.ExitCode != 0)
+	e.result.Stdout, e.result.Stderr, e.result.Logs = report.Stdout, report.Stderr, report.Logs
+	switch {
+	case report.Err != nil:
+		e.result.Ending, e.result.Err = Broken, report.Err
+	case report.ReaderGone && e.result.Ending == Exited:
+		e.result.Ending = ReaderGone
+	case report.ReaderGone:
+		e.result.NoRerun = "the reader of the output has gone"
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"retryx/internal/capture"
+	"retryx/internal/runner/fd"
 	"retryx/internal/testkit"
 )
 
@@ -25,7 +26,7 @@ func socket(t *testing.T, kind int) (r, w *os.File) {
 	t.Helper()
 	ends := must(unix.Socketpair(unix.AF_UNIX, kind|unix.SOCK_CLOEXEC, 0))
 	r, w = os.NewFile(uintptr(ends[0]), "socket"), os.NewFile(uintptr(ends[1]), "socket")
-	t.Cleanup(func() { closeAll(r, w) })
+	t.Cleanup(func() { fd.Close(r, w) })
 	return r, w
 }
 
@@ -33,7 +34,7 @@ func socket(t *testing.T, kind int) (r, w *os.File) {
 func sources(t *testing.T, content string) map[string]*os.File {
 	t.Helper()
 	file := must(os.CreateTemp(t.TempDir(), ""))
-	t.Cleanup(func() { closeAll(file) })
+	t.Cleanup(func() { fd.Close(file) })
 	must(file.WriteString("read earlier" + content))
 	must(file.Seek(int64(len("read earlier")), io.SeekStart))
 	pipeOut, pipeIn := pipe(t)
@@ -41,7 +42,7 @@ func sources(t *testing.T, content string) map[string]*os.File {
 	for _, in := range []*os.File{pipeIn, socketIn} {
 		go func() {
 			_, _ = in.WriteString(content)
-			closeAll(in)
+			fd.Close(in)
 		}()
 	}
 	return map[string]*os.File{"file": file, "pipe": pipeOut, "socket": socketOut}
@@ -55,7 +56,7 @@ func TestEveryAttemptReadsFromTheStartAndTheRestIsLeft(t *testing.T) {
 	for range 4 {
 		for kind, stdin := range sources(t, content) {
 			r, size := newRig(t, withStdin(stdin)), 0
-			for _, step := range []int{2, 100, smallLoan, 2 << 20, 2 << 20} {
+			for _, step := range []int{2, 100, 64 << 10, 2 << 20, 2 << 20} {
 				size += random.IntN(step)
 				result := r.sh(fmt.Sprintf("head -c %d >got", size))
 				equal(t, kind+" NoRerun", result.NoRerun, "")
@@ -71,7 +72,7 @@ func TestOnlyWhatTheLastAttemptReadOfAShortInputIsConsumed(t *testing.T) {
 	t.Parallel()
 	stdin, feed := pipe(t)
 	must(feed.WriteString("1\n2\n3\n"))
-	closeAll(feed)
+	fd.Close(feed)
 	r := newRig(t, withStdin(stdin))
 	r.sh("cat")
 	r.sh("read line; echo $line")
@@ -90,7 +91,7 @@ func TestInputPastTheLimitStillArrives(t *testing.T) {
 	}
 }
 
-func TestInputThatCannotBeLentIsNotRerun(t *testing.T) {
+func TestInputThatIsNoByteStreamIsNotRerun(t *testing.T) {
 	t.Parallel()
 	stdin, feed := socket(t, unix.SOCK_DGRAM)
 	must(feed.WriteString("datagram"))
@@ -114,7 +115,7 @@ func TestAResetConnectionIsNotTheEndOfInput(t *testing.T) {
 	stdin, peer := socket(t, unix.SOCK_STREAM)
 	// Closing with data unread resets the connection.
 	must(stdin.WriteString("unread"))
-	closeAll(peer)
+	fd.Close(peer)
 	result := newRig(t, withStdin(stdin)).sh("cat")
 	equal(t, "the ending", result.Ending, Broken)
 	contains(t, "the error", result.Err.Error(), "reading stdin")
@@ -168,7 +169,7 @@ func TestSaveInputOfNothing(t *testing.T) {
 	t.Parallel()
 	stdins := sources(t, "")
 	stdins["null"] = must(os.Open(os.DevNull))
-	defer closeAll(stdins["null"])
+	defer fd.Close(stdins["null"])
 	for kind, stdin := range stdins {
 		given, err := newRig(t, withStdin(stdin)).SaveInput(io.Discard, 100)
 		equal(t, kind+" given", given, false)

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"runtime/debug"
@@ -13,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"retryx/internal/runner/fd"
+	"retryx/internal/runner/ps"
 	"retryx/internal/testkit"
 )
 
@@ -23,7 +24,7 @@ func (r *rig) awaitPID(name string) int {
 }
 
 func isAlive(pid int) bool {
-	return slices.ContainsFunc(listProcesses(), func(p processInfo) bool { return p.pid == pid && !p.dead })
+	return slices.ContainsFunc(ps.List(), func(p ps.Process) bool { return p.Pid == pid && !p.Dead })
 }
 
 func TestStoppingOneSessionSparesAnother(t *testing.T) {
@@ -63,12 +64,12 @@ func TestManySessionsLeakNothing(t *testing.T) {
 	// Finalizers would close leaked files.
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	null := must(os.OpenFile(os.DevNull, os.O_WRONLY, 0))
-	defer closeAll(null)
+	defer fd.Close(null)
 	stdout := must(os.Create(t.TempDir() + "/stdout"))
-	defer closeAll(stdout)
+	defer fd.Close(stdout)
 	once := func(attempt Attempt) {
-		stdin, feed, _ := newPipe()
-		defer closeAll(stdin, feed)
+		stdin, feed, _ := fd.Pipe()
+		defer fd.Close(stdin, feed)
 		_, _ = feed.WriteString("line\n")
 		s := Open(Options{Stdin: stdin, Stdout: stdout, Stderr: null, SpoolLimit: 1 << 30})
 		defer s.Close()
@@ -94,32 +95,11 @@ func TestManySessionsLeakNothing(t *testing.T) {
 	sessions.Wait()
 	testkit.Eventually(t, "descriptors to be closed and children reaped", func() bool {
 		return count("/proc/self/fd") <= descriptors &&
-			!slices.ContainsFunc(listProcesses(), func(p processInfo) bool { return p.parent == os.Getpid() })
+			!slices.ContainsFunc(ps.List(), func(p ps.Process) bool { return p.Parent == os.Getpid() })
 	})
 	if grown := count("/proc/self/task") - threads; grown > 100 {
 		t.Errorf("240 attempts left %d more threads", grown)
 	}
-}
-
-func FuzzParseStat(f *testing.F) {
-	for _, name := range []string{"sleep", "", "a) Z 9 9 (b", "two\nlines", ")"} {
-		f.Add(name)
-	}
-	f.Fuzz(func(t *testing.T, name string) {
-		parseStat(1, name)
-		info, ok := parseStat(42, fmt.Sprintf("42 (%s) S 7 8 9 0 -1 0 0 0 0 0 0 0 0 0 20 0 1 0 555 0 0\n", name))
-		equal(t, "ok", ok, true)
-		equal(t, "the process", info, processInfo{pid: 42, parent: 7, group: 8, name: name, born: 555})
-	})
-}
-
-func TestNamedDescriptors(t *testing.T) {
-	t.Parallel()
-	words := []string{
-		"/dev/fd/63", "--key=/dev/fd/62", "@/proc/self/fd/11", "diff /dev/fd/5 /dev/fd/63",
-		"/dev/fd/1", "/dev/fd/", "/dev/fd/x", "/srv/fd/7", "/dev/fd/99999999999",
-	}
-	equal(t, "the descriptors", fmt.Sprint(namedDescriptors(words)), "[63 62 11 5]")
 }
 
 func TestLeftoversEndAndDaemonsStay(t *testing.T) {

@@ -13,7 +13,14 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"retryx/internal/runner/fd"
 )
+
+// The test binary stands in for retryx as the helper that feeds a background process.
+func TestMain(m *testing.M) {
+	Main(func() (int, os.Signal) { return m.Run(), nil })
+}
 
 // rig is a Session whose stdout and stderr are files in its own folder.
 type rig struct {
@@ -50,7 +57,7 @@ func must[T any](value T, err error) T {
 
 func (r *rig) create(name string) *os.File {
 	file := must(os.Create(filepath.Join(r.dir, name)))
-	r.t.Cleanup(func() { closeAll(file) })
+	r.t.Cleanup(func() { fd.Close(file) })
 	return file
 }
 
@@ -85,7 +92,7 @@ func pipe(t *testing.T) (r, w *os.File) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { closeAll(r, w) })
+	t.Cleanup(func() { fd.Close(r, w) })
 	return r, w
 }
 
@@ -127,7 +134,7 @@ func TestAsideLeavesTheStreamsAlone(t *testing.T) {
 	r.RunAside(t.Context(), script("cat; echo hook"))
 	equal(t, "stdout", r.output(), "held\n")
 	equal(t, "stderr", r.read("stderr"), "hook\n")
-	closeAll(feed)
+	fd.Close(feed)
 	equal(t, "what is left of stdin", string(must(io.ReadAll(stdin))), "input\n")
 }
 
@@ -201,7 +208,7 @@ func TestAMissingDirectoryIsNotAMissingProgram(t *testing.T) {
 func TestACancelledContextRunsNothing(t *testing.T) {
 	t.Parallel()
 	ctx, cancel := context.WithCancelCause(t.Context())
-	cancel(Interrupt{os.Interrupt})
+	cancel(Interrupt{Signal: os.Interrupt})
 	r := newRig(t)
 	result := r.Run(ctx, script("echo ran"))
 	equal(t, "the ending", result.Ending, Interrupted)

@@ -1,0 +1,45 @@
+package runner
+
+import (
+	"context"
+	"os"
+
+	"retryx/internal/runner/process"
+	"retryx/internal/runner/stream"
+)
+
+type (
+	// Signals catches the signals that retryx gets, for Options.Signals.
+	Signals = process.Signals
+	// Interrupt is the cause of a context that a signal cancelled.
+	Interrupt = process.Interrupt //nolint:errname // It names an event, not a fault.
+)
+
+// CatchSignals returns a context that the first fatal signal cancels, with an Interrupt as its cause.
+func CatchSignals(parent context.Context) (context.Context, *Signals) {
+	return process.CatchSignals(parent)
+}
+
+// Main runs the program, which returns its exit code or the signal to die of. It
+// must be called from main, as it also serves as the runner's helper process and
+// as a container's init.
+func Main(program func() (code int, signal os.Signal)) {
+	if stream.ServeAsHelper(os.Args[1:]) {
+		return
+	}
+	process.ReapOrphansDuring(func() {
+		code, signal := program()
+		if signal != nil {
+			process.Die(signal)
+		}
+		os.Exit(code)
+	})
+}
+
+// Exec replaces retryx with the program at path. On Windows it runs the program
+// and exits with its code. It returns only if the program cannot start.
+func Exec(path string, argv, env []string) error { return process.Exec(path, argv, env) }
+
+// IsOwnInput reports whether stdin was meant for this process, and is not the
+// rest of what a "while read" loop around it is working through.
+func IsOwnInput(stdin *os.File) bool { return stream.IsOwnInput(stdin) }

@@ -1,0 +1,84 @@
+// Package ps reads what the system shows of other processes. Whatever it cannot
+// see, it leaves out.
+package ps
+
+import (
+	"bytes"
+	"cmp"
+	"os"
+	"slices"
+)
+
+// Process is one row of the process table.
+type Process struct {
+	Pid, Parent, Group int
+	Name               string
+	// Born orders processes by their start, and tells apart two with one pid.
+	Born          int64
+	Stopped, Dead bool
+}
+
+// FileID is equal for descriptors that are open on one file. It is zero if unknown.
+type FileID struct{ device, inode uint64 }
+
+// Answer is the answer to a question that the system may not let retryx ask.
+type Answer int
+
+// The answers, ordered so that the greater of two says whether either is Yes.
+const (
+	Unknown Answer = iota
+	No
+	Yes
+)
+
+// List returns every process, oldest first.
+func List() []Process {
+	all := list()
+	slices.SortFunc(all, func(a, b Process) int { return cmp.Or(cmp.Compare(a.Born, b.Born), cmp.Compare(a.Pid, b.Pid)) })
+	return all
+}
+
+// Lineage returns this process, its parent, and so on upwards.
+func Lineage() (line []Process) {
+	for p, ok := find(os.Getpid()); ok; p, ok = find(p.Parent) {
+		if line = append(line, p); p.Parent == 0 {
+			break
+		}
+	}
+	return line
+}
+
+// OwnFile identifies a file that this process has open.
+func OwnFile(file *os.File) FileID { return File(os.Getpid(), int(file.Fd())) }
+
+// Shares reports whether a process has file open as one of the given descriptors.
+func Shares(pid int, file *os.File, numbers ...int) Answer {
+	ours, answer := OwnFile(file), Unknown
+	for _, number := range numbers {
+		switch theirs := File(pid, number); {
+		case ours == FileID{} || theirs == FileID{}:
+		case theirs == ours:
+			return Yes
+		default:
+			answer = No
+		}
+	}
+	return answer
+}
+
+// HasVariable reports whether a process was started with the named variable.
+func HasVariable(pid int, name string) Answer {
+	env, err := Environ(pid)
+	switch {
+	case err != nil:
+		return Unknown
+	case bytes.Contains(append([]byte{0}, env...), []byte("\x00"+name+"=")):
+		return Yes
+	}
+	return No
+}
+
+// IsShell reports whether a process runs a shell.
+func IsShell(pid int) bool {
+	return slices.Contains([]string{"sh", "bash", "dash", "ash", "zsh", "ksh", "ksh93", "mksh", "fish", "busybox"}, programName(pid))
+}

@@ -1,0 +1,90 @@
+package stream
+
+import (
+	"io"
+	"os"
+	"syscall"
+	"time"
+)
+
+// holdNoticeAfter is how long output is held before the user is told.
+const holdNoticeAfter = 30 * time.Second
+
+// hold keeps an attempt's output from its sink until the attempt is known to be the last.
+type hold struct {
+	to    *sink
+	spool spool
+	// overflow is why holding was given up, after which output goes straight through.
+	overflow   error
+	readerGone bool
+	// replacement, if set, is delivered in place of the spool.
+	replacement io.Reader
+	// lingering is the pipe, if a background process still has it.
+	lingering  *os.File
+	onLongHold func()
+	timer      *time.Timer
+}
+
+func (h *hold) write(p []byte) error {
+	if h.readerGone {
+		return syscall.EPIPE
+	}
+	if h.overflow == nil {
+		if h.timer == nil {
+			h.timer = time.AfterFunc(holdNoticeAfter, h.onLongHold)
+		}
+		overflow := h.spool.add(p)
+		if overflow == nil {
+			return nil
+		}
+		if err := h.goLive(overflow); err != nil {
+			return err
+		}
+	}
+	return h.to.write(p)
+}
+
+// goLive gives up holding, and so commits the attempt.
+func (h *hold) goLive(why error) error {
+	h.overflow = why
+	h.stopTimer()
+	return h.spool.moveTo(h.to)
+}
+
+// loseReader notes that nobody reads the sink. As without retryx, that is an
+// error only for a command that writes.
+func (h *hold) loseReader() error {
+	h.readerGone = true
+	if h.spool.size > 0 {
+		return syscall.EPIPE
+	}
+	return nil
+}
+
+func (h *hold) stopTimer() {
+	if h.timer != nil {
+		h.timer.Stop()
+	}
+}
+
+// deliver gives the sink what was held, and whatever a background process adds later.
+func (h *hold) deliver() error {
+	if h.replacement != nil {
+		defer h.drop()
+		_, err := io.Copy(h.to, h.replacement)
+		return err
+	}
+	err := h.spool.moveTo(h.to)
+	if h.lingering != nil {
+		relayInBackground(h.lingering, h.to.file)
+	}
+	return err
+}
+
+// drop discards what was held, and whatever a background process adds later.
+func (h *hold) drop() {
+	h.spool.clear()
+	if h.lingering != nil {
+		relayInBackground(h.lingering, nil)
+	}
+}

@@ -1,0 +1,252 @@
+package stream
+
+import (
+	"io"
+	"os"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"retryx/internal/capture"
+	"retryx/internal/runner/fd"
+	"retryx/internal/runner/terminal"
+)
+
+const (
+	// usualPipe is what a pipe holds. Output that fits one is written at once, so
+	// that a reader which leaves early, as grep -q does, cannot come between two parts.
+	usualPipe = 64 << 10
+	// largePipe is the size of pipes and buffers while a stream is busy.
+	largePipe = 256 << 10
+	// terminalBacklog is more than a pseudo-terminal holds. It reports only a part.
+	terminalBacklog = 128 << 10
+	// A silent stream is first checked after idleDelay, and then ever less often.
+	idleDelay        = 500 * time.Millisecond
+	mostIdleDoubling = 4
+)
+
+// relay carries one pipe's or terminal's worth of a command's output.
+type relay struct {
+	from *os.File
+	to   *sink
+	// hold, if set, stands between the relay and its sink.
+	hold     *hold
+	dialogue *dialogueDetector
+	proxy    *terminal.PtyProxy
+	// dispensable output is commentary: failing to write it does not fail the run.
+	dispensable bool
+	// stuck means that the relay was abandoned while its reader did not read.
+	stuck bool
+
+	buffer []byte
+	grown  fd.GrownPipes
+	// unseen counts the last bytes of the spool that kept has not been shown.
+	unseen int64
+	// err is why the stream was cut short.
+	err                     error
+	atEOF                   bool
+	moved, writing, running atomic.Bool
+
+	observing sync.Mutex
+	detached  bool
+	observers []io.Writer
+	kept      capture.Buffer
+}
+
+func (r *relay) observe(observers ...io.Writer) {
+	for _, observer := range observers {
+		if observer != nil {
+			r.observers = append(r.observers, observer)
+		}
+	}
+}
+
+// run moves output until the command has ended and all it wrote has been moved.
+func (r *relay) run(ended *fd.Latch) {
+	defer r.running.Store(false)
+	defer r.shrinkPipes()
+	defer r.catchUp()
+	// A hold writes nothing, so it has to look out for its reader leaving.
+	var watched *os.File
+	if r.hold != nil {
+		watched = r.to.file
+	}
+	for idleChecks := 0; r.flowing(); {
+		switch ended.AwaitData(r.from, watched, r.idleTimeout(idleChecks)) {
+		case fd.HasData:
+			idleChecks = 0
+			r.move()
+		case fd.TimedOut:
+			idleChecks++
+			r.shrinkPipes()
+			if r.mayDeadlock() && r.dialogue.isDeadlocked() && idleChecks > 1 {
+				r.catchUp()
+				r.fail(r.hold.goLive(dialogueError{}))
+			}
+		case fd.ReaderLeft:
+			watched = nil
+			r.fail(r.hold.loseReader())
+		case fd.LatchSet:
+			r.drain()
+			return
+		}
+	}
+}
+
+func (r *relay) flowing() bool { return !r.atEOF && r.err == nil }
+
+func (r *relay) mayDeadlock() bool { return r.dialogue != nil && r.hold.spool.size > 0 }
+
+func (r *relay) idleTimeout(checks int) time.Duration {
+	if r.grown.Active() || r.mayDeadlock() {
+		return idleDelay << min(checks, mostIdleDoubling)
+	}
+	return fd.Forever
+}
+
+func (r *relay) shrinkPipes() {
+	r.grown.Restore()
+	if r.hold != nil {
+		r.hold.spool.closeStaging()
+	}
+}
+
+// drain moves what is buffered now. It does not wait for the end of the stream,
+// which a background process may keep open, and even keep full, for ever.
+func (r *relay) drain() {
+	budget := fd.Unread(r.from)
+	if r.proxy != nil {
+		budget = terminalBacklog
+	}
+	for budget > 0 && r.flowing() && fd.IsReadable(r.from) {
+		budget -= r.move()
+	}
+}
+
+// move relays one chunk, and returns its size.
+func (r *relay) move() (n int) {
+	if n = r.moveUnseen(); n == 0 {
+		n = r.moveThroughBuffer()
+	}
+	if n >= usualPipe && r.flowing() && !r.grown.Active() {
+		r.grown.Grow(largePipe, r.from, r.to.file)
+	}
+	return n
+}
+
+func (r *relay) moveThroughBuffer() int {
+	if r.buffer == nil {
+		r.buffer = make([]byte, largePipe)
+	}
+	n, err := r.from.Read(r.buffer)
+	if err != nil {
+		// A terminal's end of file is an error.
+		r.atEOF = true
+		return 0
+	}
+	r.pass(r.buffer[:n])
+	return n
+}
+
+// moveUnseen has the kernel spool a chunk of long held output that nobody observes.
+func (r *relay) moveUnseen() int {
+	if r.hold == nil || len(r.observers) > 0 {
+		return 0
+	}
+	n := r.hold.spool.stage(r.from, largePipe)
+	if n == 0 {
+		return 0
+	}
+	rest := r.hold.spool.storeStaged(n)
+	r.unseen += int64(n - len(rest))
+	r.moved.Store(true)
+	if len(rest) > 0 {
+		r.pass(rest)
+	}
+	return n
+}
+
+// catchUp reads back what kept needs of the bytes that went by unseen.
+func (r *relay) catchUp() {
+	if r.unseen > 0 {
+		r.show(r.hold.spool.tail(min(r.unseen, capture.TailSize)))
+		r.unseen = 0
+	}
+}
+
+func (r *relay) pass(p []byte) {
+	r.writing.Store(true)
+	r.catchUp()
+	r.show(p)
+	r.fail(r.write(p))
+	r.moved.Store(true)
+	r.writing.Store(false)
+}
+
+func (r *relay) write(p []byte) error {
+	if r.hold != nil {
+		return r.hold.write(p)
+	}
+	if r.proxy != nil {
+		r.proxy.MirrorModes()
+	}
+	return r.to.write(p)
+}
+
+// fail closes the stream on a failed write, so that the command's next write
+// fails as it would have without retryx.
+func (r *relay) fail(err error) {
+	if err == nil || r.dispensable && !fd.IsReaderGone(err) {
+		return
+	}
+	r.err = err
+	if r.proxy != nil {
+		// The terminal has hung up.
+		r.err = syscall.EPIPE
+	}
+	fd.Close(r.from)
+}
+
+func (r *relay) show(p []byte) {
+	r.observing.Lock()
+	defer r.observing.Unlock()
+	if r.detached {
+		return
+	}
+	_, _ = r.kept.Write(p)
+	for _, observer := range r.observers {
+		// An observer's trouble is its own, and must not cost the caller any output.
+		_, _ = observer.Write(p)
+	}
+}
+
+// detach ensures that no observer is called again, even by a relay that is stuck.
+func (r *relay) detach() {
+	r.observing.Lock()
+	defer r.observing.Unlock()
+	r.detached = true
+}
+
+// captured follows detach, and may be called on nil.
+func (r *relay) captured() []byte {
+	if r == nil {
+		return nil
+	}
+	return r.kept.Bytes()
+}
+
+// close ends the stream, or passes it on if a background process still has it.
+func (r *relay) close() {
+	if r.hold != nil {
+		r.hold.stopTimer()
+	}
+	switch {
+	case !r.flowing() || fd.IsSpent(r.from):
+		fd.Close(r.from)
+	case r.hold != nil:
+		r.hold.lingering = r.from
+	default:
+		relayInBackground(r.from, r.to.file)
+	}
+}

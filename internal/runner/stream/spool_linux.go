@@ -1,0 +1,67 @@
+//go:build !portable
+
+package stream
+
+import (
+	"errors"
+	"io"
+	"os"
+
+	"golang.org/x/sys/unix"
+
+	"retryx/internal/runner/fd"
+)
+
+// allocate makes later writes cheaper. It is only for speed, so it may fail.
+func allocate(file *os.File, offset, size int64) {
+	_ = unix.Fallocate(fd.Of(file), unix.FALLOC_FL_KEEP_SIZE, offset, size)
+}
+
+// deallocate frees a part of a file, on a file system that can.
+func deallocate(file *os.File, offset, size int64) {
+	_ = unix.Fallocate(fd.Of(file), unix.FALLOC_FL_PUNCH_HOLE|unix.FALLOC_FL_KEEP_SIZE, offset, size)
+}
+
+// stage takes up to n bytes from a pipe without copying them, and returns how
+// many; storeStaged must follow. They wait in a pipe of the spool's own, since
+// a splice straight to the file would lock the writer out while it lasts.
+func (s *spool) stage(pipe *os.File, n int) int {
+	if s.file == nil || n == 0 || s.reserve(n) != nil {
+		return 0
+	}
+	if s.staged == nil {
+		var err error
+		if s.staged, s.staging, err = fd.Pipe(); err != nil {
+			return 0
+		}
+		new(fd.GrownPipes).Grow(largePipe, s.staging)
+	}
+	moved, _ := unix.Splice(fd.Of(pipe), nil, fd.Of(s.staging), nil, n, unix.SPLICE_F_NONBLOCK)
+	return max(int(moved), 0)
+}
+
+// storeStaged stores the n staged bytes, and returns those that it could not.
+func (s *spool) storeStaged(n int) (rest []byte) {
+	if n == 0 {
+		return nil
+	}
+	before := s.inFile
+	_, _ = unix.Splice(fd.Of(s.staged), nil, fd.Of(s.file), &s.inFile, n, 0)
+	s.size += s.inFile - before
+	rest = make([]byte, n-int(s.inFile-before))
+	// They are in a pipe that nothing else reads.
+	_, _ = io.ReadFull(s.staged, rest)
+	return rest
+}
+
+// sendFile copies as much of a range of from as the kernel will, and returns where
+// it got to. The plain writes that follow meet any error again.
+func sendFile(to, from *os.File, start, end int64) int64 {
+	for start < end {
+		n, err := unix.Sendfile(fd.Of(to), fd.Of(from), &start, int(end-start))
+		if n <= 0 && !errors.Is(err, unix.EINTR) {
+			break
+		}
+	}
+	return start
+}

@@ -1,0 +1,184 @@
+// Package stream connects commands to their caller's streams, so that each attempt
+// reads the same input and the caller gets the output of only one.
+package stream
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+
+	"retryx/internal/runner/fd"
+)
+
+// Config holds for every command that runs on one Streams.
+type Config struct {
+	// Stdin is nil if commands are to read nothing.
+	Stdin, Stdout, Stderr *os.File
+	// InheritStdin gives each attempt stdin as the one before left it.
+	InheritStdin bool
+	// Without LiveStdout or HoldStdout, stdout is held if something captures it.
+	LiveStdout, HoldStdout, HoldStderr bool
+	SpoolLimit                         int64
+	Dir, LogDir                        string
+	Notify                             func(message string)
+}
+
+// Streams are a caller's streams, and what is kept of them between attempts.
+type Streams struct {
+	config         Config
+	stdout, stderr *sink
+	// inputs is what the commands read, by descriptor, each opened on first use.
+	inputs []boundInput
+	// duplicates are copies of the descriptors that arguments name.
+	duplicates []*os.File
+	// holds is the last attempt's output that the caller has not yet been given.
+	holds      []*hold
+	heldStdout *hold
+	logs       logDir
+	holdNotice sync.Once
+}
+
+// Open makes no system call.
+func Open(config Config) *Streams {
+	return &Streams{
+		config: config,
+		stdout: &sink{file: config.Stdout, name: "stdout"},
+		stderr: &sink{file: config.Stderr, name: "stderr"},
+		logs:   logDir{path: config.LogDir},
+	}
+}
+
+// Keep takes over the output held from an attempt that has ended. It returns its
+// size, and why the streams allow no other attempt, if they do not.
+func (s *Streams) Keep(w *Wiring, argv []string) (held int64, noRerun string) {
+	var reasons []string
+	for _, r := range w.relays {
+		switch {
+		case r.stuck:
+			reasons = append(reasons, "the reader of "+r.to.name+" has stopped reading")
+		case r.hold != nil && w.inputErr != nil:
+			// It came of the wrong input.
+			r.hold.drop()
+		case r.hold != nil:
+			s.holds, held = append(s.holds, r.hold), held+r.hold.spool.size
+			reasons = append(reasons, overflowClause(r.to.name, r.hold.overflow))
+			if r == w.stdout {
+				s.heldStdout = r.hold
+			}
+		}
+	}
+	for _, in := range s.inputs {
+		reasons = append(reasons, in.noRerun())
+	}
+	return held, cmp.Or(append(reasons, s.namedPipeAmong(argv))...)
+}
+
+// HeldStdout returns the last attempt's stdout, or nil unless all of it is held.
+func (s *Streams) HeldStdout() io.Reader {
+	if s.heldStdout == nil || s.heldStdout.overflow != nil {
+		return nil
+	}
+	return s.heldStdout.spool.reader()
+}
+
+// ReplaceStdout has r delivered in place of the held stdout, if there is one.
+func (s *Streams) ReplaceStdout(r io.Reader) {
+	if s.HeldStdout() != nil {
+		s.heldStdout.replacement = r
+	}
+}
+
+// Commit makes the last attempt final, and consumes the input that it read. It
+// returns a function that writes its held output, however long the reader takes.
+func (s *Streams) Commit() (deliver func() error, err error) {
+	if err = s.commitInputs(); errors.Is(err, sharedReadError{}) {
+		// The output came of input that another process has also used.
+		s.dropHolds()
+	}
+	holds := s.holds
+	s.holds, s.heldStdout = nil, nil
+	return func() (failure error) {
+		for _, held := range holds {
+			if err := held.deliver(); failure == nil || fd.IsReaderGone(failure) && err != nil {
+				failure = err
+			}
+		}
+		return failure
+	}, err
+}
+
+// Close frees the streams. Output that was not delivered is dropped.
+func (s *Streams) Close() {
+	s.dropHolds()
+	// A run that cares how this ends has called Commit.
+	_ = s.commitInputs()
+	for _, in := range s.inputs {
+		in.close()
+	}
+	fd.Close(s.duplicates...)
+	s.inputs, s.duplicates = nil, nil
+}
+
+// MidLine reports, once, that a command has left stderr in the middle of a line.
+func (s *Streams) MidLine() bool { return s.stderr.midLine.Swap(false) }
+
+// SaveInput writes all of stdin, or fails unless it is sure to have the whole
+// input and that is at most limit bytes.
+func (s *Streams) SaveInput(w io.Writer, limit int64) (given bool, err error) {
+	in, err := s.stdin()
+	if err != nil {
+		return false, err
+	}
+	whole, size, err := in.whole(limit)
+	switch {
+	case errors.Is(err, silentInputError{}):
+		s.config.Notify(err.Error())
+		return false, nil
+	case err != nil || size == 0:
+		return false, err
+	case size > limit:
+		return false, fmt.Errorf("stdin is %d bytes, over the limit of %d", size, limit)
+	}
+	_, err = io.CopyN(w, whole, size)
+	return err == nil, err
+}
+
+func (s *Streams) stdin() (input, error) {
+	return s.input(0, func() (input, error) {
+		if s.config.Stdin == nil {
+			return noInput{}, nil
+		}
+		return openInput(s.config.Stdin, "stdin", s.config.SpoolLimit, s.config.InheritStdin)
+	})
+}
+
+// input returns what commands read on a descriptor, calling open the first time.
+func (s *Streams) input(number int, open func() (input, error)) (input, error) {
+	for _, in := range s.inputs {
+		if in.number == number {
+			return in.input, nil
+		}
+	}
+	in, err := open()
+	if err == nil {
+		s.inputs = append(s.inputs, boundInput{number, in})
+	}
+	return in, err
+}
+
+func (s *Streams) commitInputs() (err error) {
+	for _, in := range s.inputs {
+		err = cmp.Or(err, in.commit())
+	}
+	return err
+}
+
+func (s *Streams) dropHolds() {
+	for _, held := range s.holds {
+		held.drop()
+	}
+	s.holds, s.heldStdout = nil, nil
+}
