@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -122,9 +123,12 @@ func perform(ctx context.Context, job engine.Job, store engine.Store, printer *u
 	if options.StdinMode = settings.Stdin; options.Stdin == nil {
 		options.StdinMode = runner.StdinNone
 	}
+	if settings.Deadline > 0 {
+		options.Deadline = time.Now().Add(settings.Deadline)
+	}
 	session := runner.Open(options)
 	defer session.Close()
-	printer.MidLine = session.MidLine
+	printer.MidLine, printer.Lines = session.MidLine, session.Messages()
 	job.OnTerminal = len(settings.Expect) > 0 && settings.Stdout != runner.StdoutHold && ui.IsTerminal(options.Stdout)
 	emit := func(event engine.Event) {
 		records.write(event)

@@ -91,6 +91,8 @@ func (inv *invocation) flush() {
 		o.Kind, o.Reason, o.Detail, o.ExitCode = OutcomeFailure, OwnError, err.Error(), ExitOwnError
 	case ending == runner.Broken:
 		inv.emit(Event{Kind: Warned, Message: err.Error()})
+	case ending == runner.TimedOut && o.Kind == OutcomeSuccess:
+		o.Kind, o.Reason, o.Detail, o.ExitCode = OutcomeFailure, OwnError, err.Error(), ExitTimeout
 	case ending == runner.ReaderGone && o.Kind == OutcomeSuccess:
 		// Unwrapped, the command would have died of SIGPIPE.
 		o.Kind, o.Reason, o.ExitCode = OutcomeFailure, ReaderGone, exitBrokenPipe

@@ -44,6 +44,9 @@ type Options struct {
 	KillAfter  time.Duration
 	// Deadline, if set, is when the run must end even if nobody reads its output.
 	Deadline time.Time
+	// Inherit, if set, is left open in every command, except on Windows. A lock
+	// on it then lasts as long as any of their processes.
+	Inherit *os.File
 	// Signals, if set, are passed on to each command.
 	Signals *Signals
 	// Dir is where commands run; empty for the working directory.

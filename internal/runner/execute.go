@@ -68,7 +68,8 @@ func (e *execution) wireAndRun(ctx context.Context, wire func(*stream.Wiring, st
 	e.signals, e.started = signals, time.Now()
 	e.process, err = process.Start(process.Command{
 		Argv: e.attempt.Argv, Path: e.attempt.Path, Env: slices.Concat(e.attempt.Env, e.wires.Env), Dir: e.session.options.Dir,
-		Files: e.wires.Files, Outputs: e.wires.Outputs(), Timed: e.attempt.Timeout > 0 || e.attempt.IdleTimeout > 0,
+		Files: e.wires.Files, Extra: e.session.options.Inherit,
+		Outputs: e.wires.Outputs(), Timed: e.attempt.Timeout > 0 || e.attempt.IdleTimeout > 0,
 	})
 	if err == nil {
 		e.run(ctx)

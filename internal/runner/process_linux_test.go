@@ -112,3 +112,12 @@ func TestLeftoversEndAndDaemonsStay(t *testing.T) {
 	equal(t, "the leftover living", isAlive(leftover), false)
 	equal(t, "the daemon living", isAlive(daemon), true)
 }
+
+func TestTheInheritedFileReachesTheCommand(t *testing.T) {
+	t.Parallel()
+	lock := must(os.Create(t.TempDir() + "/the-lock"))
+	defer lock.Close()
+	r := newRig(t, func(o *Options) { o.Inherit = lock })
+	r.sh("readlink /proc/$$/fd/??")
+	contains(t, "its open files", r.output(), lock.Name())
+}

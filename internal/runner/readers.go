@@ -41,6 +41,9 @@ func newReaderWait(deadline time.Time) *readerWait {
 func (r *readerWait) renew(ctx context.Context) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.cancel != nil {
+		r.cancel(nil)
+	}
 	r.limit, r.cancel = context.WithCancelCause(ctx)
 }
 

@@ -1,7 +1,9 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"sync"
 	"time"
 
@@ -16,6 +18,8 @@ type Printer struct {
 	Quiet, Verbose bool
 	// MidLine reports whether the command left its last line unfinished.
 	MidLine func() bool
+	// Lines, if set, is written in place of File.
+	Lines io.Writer
 
 	mu sync.Mutex
 	// ticking is the countdown's next tick, while one shows.
@@ -108,7 +112,7 @@ func (p *Printer) line(text string) {
 	if p.MidLine != nil && p.MidLine() {
 		text = "\n" + text
 	}
-	fmt.Fprintln(p.File, text)
+	fmt.Fprintln(cmp.Or[io.Writer](p.Lines, p.File), text)
 }
 
 func attemptName(a engine.Attempt) string {

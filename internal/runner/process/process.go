@@ -20,6 +20,8 @@ type Command struct {
 	Env   []string
 	Dir   string
 	Files []fd.Binding
+	// Extra, if set, is given as some free descriptor, except on Windows.
+	Extra *os.File
 	// Outputs are open on what the command's output streams write to.
 	Outputs []*os.File
 	// Timed asks for every descendant to be traceable, so that a timeout can end it.

@@ -32,7 +32,7 @@ func spawn(c Command, env []string, attributes *syscall.SysProcAttr) (pid int, e
 	if err != nil {
 		return 0, explainRefusal(c, "", err)
 	}
-	setup := &syscall.ProcAttr{Dir: c.Dir, Env: env, Files: descriptorTable(c.Files), Sys: attributes}
+	setup := &syscall.ProcAttr{Dir: c.Dir, Env: env, Files: descriptorTable(withExtra(c.Files, c.Extra)), Sys: attributes}
 	pid, err = syscall.ForkExec(path, c.Argv, setup)
 	if errors.Is(err, unix.ENOEXEC) && isText(fd.Within(c.Dir, path)) {
 		pid, err = syscall.ForkExec(shell, append([]string{"sh", "--", path}, c.Argv[1:]...), setup)
@@ -117,6 +117,18 @@ func explainRefusal(c Command, path string, cause error) error {
 		cause = unix.EISDIR
 	}
 	return StartError{false, fmt.Errorf("%s: %w", name, cause)}
+}
+
+// withExtra binds extra, if set, to a free descriptor above those that scripts use.
+func withExtra(files []fd.Binding, extra *os.File) []fd.Binding {
+	if extra == nil {
+		return files
+	}
+	number := 10
+	for fd.IsInherited(number) {
+		number++
+	}
+	return append(slices.Clip(files), fd.Binding{Number: number, File: extra})
 }
 
 // descriptorTable lays out files so that every other inherited descriptor
