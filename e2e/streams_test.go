@@ -24,13 +24,18 @@ type shellCase struct{ name, script, want string }
 
 func runShellCases(t *testing.T, cases []shellCase) {
 	t.Helper()
+	runShellCasesWith(t, (*sandbox).bash, cases)
+}
+
+func runShellCasesWith(t *testing.T, run func(s *sandbox, script string) result, cases []shellCase) {
+	t.Helper()
 	t.Parallel()
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			s := newSandbox(t)
 			s.env = append(s.env, "RETRYX_DELAY=0")
-			if got := s.bash(c.script); got.stdout != c.want {
+			if got := run(s, c.script); got.stdout != c.want {
 				t.Errorf("stdout is %.500q, want %q; stderr:\n%.2000s", got.stdout, c.want, got.stderr)
 			}
 		})

@@ -85,5 +85,5 @@ func TestTimeoutOfACommandThatCannotBeSignalled(t *testing.T) {
 		t.Fatalf("want one attempt's pid: %v\n%s", err, got.stderr)
 	}
 	defer s.kill(pid, syscall.SIGKILL)
-	s.expect(got, 124, "cannot stop sleep (pid "+strconv.Itoa(pid)+")", "not permitted")
+	s.expect(got, 124, "cannot stop sleep (pid "+strconv.Itoa(pid)+")", "not permitted", "sudo retryx")
 }

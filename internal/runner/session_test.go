@@ -130,12 +130,11 @@ func TestAsideLeavesTheStreamsAlone(t *testing.T) {
 	stdin, feed := pipe(t)
 	must(feed.WriteString("input\n"))
 	r := newRig(t, withStdin(stdin))
-	r.sh("echo held")
-	r.RunAside(t.Context(), script("cat; echo hook"))
-	equal(t, "stdout", r.output(), "held\n")
-	equal(t, "stderr", r.read("stderr"), "hook\n")
-	fd.Close(feed)
-	equal(t, "what is left of stdin", string(must(io.ReadAll(stdin))), "input\n")
+	r.RunAside(t.Context(), script("cat; echo before"))
+	r.sh("head -1")
+	r.RunAside(t.Context(), script("cat; echo after"))
+	equal(t, "stdout", r.output(), "input\n")
+	equal(t, "stderr", r.read("stderr"), "before\nafter\n")
 }
 
 func TestAnswerIsStdoutAloneInEveryMode(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 
 const startupRounds = 1001
 
-// benchStartup times a command that does nothing, under each wrapper.
+// benchStartup times a command that prints a line, under each wrapper.
 func benchStartup(w *workspace) error {
 	bare, err := w.build("./tools/bench/bare", "bare")
 	if err != nil {
@@ -25,12 +25,12 @@ func benchStartup(w *workspace) error {
 		name string
 		argv []string
 	}{
-		{"a minimal Go `os/exec` wrapper", []string{bare, "true"}},
-		{"`retryx run`, no state file", []string{w.retryx, "run", "--", "true"}},
-		{"`retryx run`, state file full", []string{w.retryx, "run", "--state", full, "--", "true"}},
-		{"Debian's `retry` (C)", []string{"retry", "--", "true"}},
+		{"a minimal Go `os/exec` wrapper", []string{bare, "echo", "hi"}},
+		{"`retryx run`, no state file", []string{w.retryx, "run", "--", "echo", "hi"}},
+		{"`retryx run`, state file full", []string{w.retryx, "run", "--state", full, "--", "echo", "hi"}},
+		{"Debian's `retry` (C)", []string{"retry", "--", "echo", "hi"}},
 	}
-	printHeader("Running `true` under", "Streams on /dev/null", "Ratio", "Streams on pipes", "Ratio")
+	printHeader("Running `echo hi` under", "Streams on /dev/null", "Ratio", "Streams on pipes", "Ratio")
 	var contenders []contender
 	for _, line := range lines {
 		contenders = append(contenders, w.timing(line.argv...), func() (sample, error) {

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"os"
 	"slices"
+	"strings"
 )
 
 // Process is one row of the process table.
@@ -78,7 +79,10 @@ func HasVariable(pid int, name string) Answer {
 	return No
 }
 
-// IsShell reports whether a process runs a shell.
-func IsShell(pid int) bool {
-	return slices.Contains([]string{"sh", "bash", "dash", "ash", "zsh", "ksh", "ksh93", "mksh", "fish", "busybox"}, programName(pid))
+// IsWrapper reports whether a process was given this one's command line to run,
+// and is no shell, which might do anything besides.
+func IsWrapper(pid int) bool {
+	shells := []string{"sh", "bash", "dash", "ash", "zsh", "ksh", "ksh93", "mksh", "fish", "busybox"}
+	own := "\x00" + strings.Join(os.Args, "\x00") + "\x00"
+	return bytes.Contains(arguments(pid), []byte(own)) && !slices.Contains(shells, programName(pid))
 }

@@ -45,6 +45,11 @@ func describe(row *unix.KinfoProc) Process {
 // Environ returns a process's arguments and then its variables, each ended by a zero byte.
 func Environ(pid int) ([]byte, error) { return unix.SysctlRaw("kern.procargs2", pid) }
 
+func arguments(pid int) []byte {
+	words, _ := Environ(pid)
+	return words
+}
+
 func programName(pid int) string {
 	p, _ := find(pid)
 	return p.Name

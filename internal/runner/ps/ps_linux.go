@@ -69,6 +69,11 @@ func parseStat(pid int, stat string) (Process, bool) {
 // Environ returns the variables that a process was started with, each ended by a zero byte.
 func Environ(pid int) ([]byte, error) { return os.ReadFile(procPath(pid, "environ")) }
 
+func arguments(pid int) []byte {
+	words, _ := os.ReadFile(procPath(pid, "cmdline"))
+	return words
+}
+
 func programName(pid int) string {
 	path, _ := os.Readlink(procPath(pid, "exe"))
 	return filepath.Base(path)

@@ -6,6 +6,7 @@ import "errors"
 
 func list() []Process          { return nil }
 func find(int) (Process, bool) { return Process{}, false }
+func arguments(int) []byte     { return nil }
 func programName(int) string   { return "" }
 
 // Environ always fails.

@@ -66,22 +66,22 @@ func openPipe(file *os.File, name string, socket bool, spoolLimit int64, inherit
 		return inherited
 	}
 	replayer := &pipeReplayer{source: file, name: name, peeker: newPeeker(file, socket), spool: spool{limit: spoolLimit}}
-	if replayer.peeker == nil && unread > 0 && sharedWithShell(file) == ps.Yes {
+	if replayer.peeker == nil && unread > 0 && isShared(file) == ps.Yes {
 		// Reading ahead would take the lines that a "while read" loop has yet to read.
 		return inherited
 	}
 	return replayer
 }
 
-// sharedWithShell reports whether a shell above retryx has file as its stdin too,
-// and so may go on to read it.
-func sharedWithShell(file *os.File) ps.Answer {
+// isShared reports whether a process above retryx has file as its stdin too, and
+// may go on to read it. One that only wraps retryx, as timeout does, will not.
+func isShared(file *os.File) ps.Answer {
 	line := ps.Lineage()
-	if len(line) == 0 {
+	if len(line) == 0 || ps.Shares(os.Getppid(), file, 0) == ps.Unknown && os.Getppid() != 0 {
 		return ps.Unknown
 	}
 	for _, ancestor := range line[1:] {
-		if ps.Shares(ancestor.Pid, file, 0) == ps.Yes && ps.IsShell(ancestor.Pid) {
+		if ps.Shares(ancestor.Pid, file, 0) == ps.Yes && !ps.IsWrapper(ancestor.Pid) {
 			return ps.Yes
 		}
 	}
@@ -90,7 +90,7 @@ func sharedWithShell(file *os.File) ps.Answer {
 
 // IsOwnInput reports whether stdin was meant for this process, and is not the
 // rest of what a "while read" loop around it is working through. That is a file
-// which nobody has begun, or a pipe that the parent does not have as its stdin too.
+// which nobody has begun, or a pipe that is known not to be shared.
 func IsOwnInput(stdin *os.File) bool {
 	info, err := stdin.Stat()
 	if err != nil {
@@ -100,7 +100,7 @@ func IsOwnInput(stdin *os.File) bool {
 		offset, err := stdin.Seek(0, io.SeekCurrent)
 		return err == nil && offset == 0
 	}
-	return ps.Shares(os.Getppid(), stdin, 0) == ps.No
+	return isShared(stdin) == ps.No
 }
 
 // stateless is an input with nothing to remember between attempts.

@@ -35,7 +35,7 @@ type peeker interface {
 //
 // With a peeker, bytes leave the source only once a command has read a copy of
 // them. Without one the replayer reads ahead, so it may take bytes that no
-// command wants, and says so if a shell could have wanted them.
+// command wants, and says so if a loop could have wanted them.
 type pipeReplayer struct {
 	source *os.File
 	name   string
@@ -119,12 +119,12 @@ func (r *pipeReplayer) commit() error {
 }
 
 // checkNothingLost fails if reading ahead took input from a loop around retryx.
-// Where shells cannot be seen, that is assumed of input that no command began.
+// Where other processes cannot be seen, that is assumed of input that no command began.
 func (r *pipeReplayer) checkNothingLost() error {
 	if r.peeker != nil || r.taken <= r.used {
 		return nil
 	}
-	if shared := sharedWithShell(r.source); shared == ps.No || shared == ps.Unknown && r.used > 0 {
+	if shared := isShared(r.source); shared == ps.No || shared == ps.Unknown && r.used > 0 {
 		return nil
 	}
 	return fmt.Errorf("%d bytes that the command did not read are gone from %s, which this system cannot put back; "+
@@ -161,7 +161,7 @@ func (r *pipeReplayer) whole(limit int64) (io.Reader, int64, error) {
 		return nil, 0, errors.New(r.noRerun())
 	case size == 0 && !complete:
 		return nil, 0, silentInputError{}
-	case !complete:
+	case !complete && size <= limit:
 		return nil, 0, fmt.Errorf("%s is still being written to, so only a part of it is known (give it as a file)", r.name)
 	}
 	return io.MultiReader(r.spool.reader(), bytes.NewReader(rest)), size, nil
@@ -173,7 +173,7 @@ func (r *pipeReplayer) rest(limit int64) (rest []byte, complete bool, err error)
 	if r.peeker != nil {
 		return r.peekRest()
 	}
-	r.spool.limit = max(r.spool.limit, limit)
+	r.spool.limit = max(r.spool.limit, limit+usualPipe)
 	for end := time.Now().Add(writerTimeout); err == nil && r.overflow == nil && r.taken <= limit; {
 		if new(fd.Latch).AwaitData(r.source, nil, max(0, time.Until(end))) != fd.HasData {
 			break
