@@ -10,7 +10,7 @@ import (
 
 func main() {
 	runner.Main(func() (int, os.Signal) {
-		exit := cmd.Execute(os.Args[1:])
+		exit := cmd.Execute(os.Args)
 		return exit.Code, exit.Signal
 	})
 }

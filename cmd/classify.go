@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"retryx/internal/app"
 	"retryx/internal/config"
 	"retryx/internal/engine"
-	"retryx/internal/state"
 	"retryx/internal/ui"
 )
 
@@ -21,7 +21,7 @@ type classifyOptions struct {
 	asJSON     bool
 }
 
-func (a *app) newClassify() *cobra.Command {
+func (a *cli) newClassify() *cobra.Command {
 	var options classifyOptions
 	classify := &cobra.Command{
 		Use:   "classify [flags] [-- CMD [ARG...]]",
@@ -45,7 +45,7 @@ func decidesRetry(option config.Option) bool {
 		named(config.MaxRetryAfter, config.Target, config.MalformedRetries, config.AssumeIdempotent, config.EscalateTemp)(option)
 }
 
-func (a *app) classify(c *cobra.Command, args []string, options classifyOptions) error {
+func (a *cli) classify(c *cobra.Command, args []string, options classifyOptions) error {
 	resolver, err := a.load(decidesRetry)
 	if err != nil {
 		return err
@@ -67,16 +67,14 @@ func (a *app) classify(c *cobra.Command, args []string, options classifyOptions)
 		args = settings.Command
 	}
 	if ui.IsTerminal(os.Stdin) {
-		newPrinter(os.Stderr, settings).Note("paste the error output, then press Ctrl-D")
+		app.NewPrinter(os.Stderr, settings).Note("paste the error output, then press Ctrl-D")
 	}
-	// The answer depends on the failure and the settings alone, so the shared state stays out of it.
-	judge := engine.Engine{Store: state.OpenResilient(state.Nowhere(), nil)}
-	explanation, err := judge.Explain(c.Context(), engine.Job{Argv: args, Dir: workingDir(), Config: resolver}, options.exitCode, stdout, os.Stdin)
+	explanation, err := engine.Explain(c.Context(), engine.Job{Argv: args, Dir: app.WorkingDir(), Config: resolver}, options.exitCode, stdout, os.Stdin)
 	if err != nil {
 		return err
 	}
-	if !explanation.Retry() {
+	if explanation.Stops() {
 		a.exit.Code = 1
 	}
-	return stdoutScreen(settings).ShowExplanation(explanation, options.asJSON)
+	return app.StdoutScreen(settings).ShowExplanation(explanation, options.asJSON)
 }

@@ -21,7 +21,7 @@ func completing() bool {
 	return len(os.Args) > 1 && strings.HasPrefix(os.Args[1], cobra.ShellCompRequestCmd)
 }
 
-func (a *app) registerCompletions(c *cobra.Command) {
+func (a *cli) registerCompletions(c *cobra.Command) {
 	c.LocalFlags().VisitAll(func(flag *pflag.Flag) {
 		if complete := a.completerFor(flag); complete != nil {
 			_ = c.RegisterFlagCompletionFunc(flag.Name, complete)
@@ -32,7 +32,7 @@ func (a *app) registerCompletions(c *cobra.Command) {
 	}
 }
 
-func (a *app) completerFor(flag *pflag.Flag) cobra.CompletionFunc {
+func (a *cli) completerFor(flag *pflag.Flag) cobra.CompletionFunc {
 	bound, isOption := flag.Value.(optionFlag)
 	switch name := config.Name(flag.Name); {
 	case name == config.Key:
@@ -53,7 +53,7 @@ func (a *app) completerFor(flag *pflag.Flag) cobra.CompletionFunc {
 }
 
 // completeWith offers the candidates that begin with what was typed. Whatever goes wrong offers none.
-func (a *app) completeWith(typed string, candidates func(*config.Resolver) []string) ([]string, cobra.ShellCompDirective) {
+func (a *cli) completeWith(typed string, candidates func(*config.Resolver) []string) ([]string, cobra.ShellCompDirective) {
 	var offered []string
 	if resolver, err := a.load(isGlobal); err == nil {
 		offered = slices.DeleteFunc(candidates(resolver), func(candidate string) bool {
@@ -63,7 +63,7 @@ func (a *app) completeWith(typed string, candidates func(*config.Resolver) []str
 	return offered, cobra.ShellCompDirectiveNoFileComp
 }
 
-func (a *app) completeStored(names func(state.Snapshot) []string) cobra.CompletionFunc {
+func (a *cli) completeStored(names func(state.Snapshot) []string) cobra.CompletionFunc {
 	return func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 		return a.completeWith(typed, func(resolver *config.Resolver) []string {
 			store := state.Open(resolver.Base().State, func(string) {})
@@ -74,7 +74,7 @@ func (a *app) completeStored(names func(state.Snapshot) []string) cobra.Completi
 	}
 }
 
-func (a *app) completeItems(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+func (a *cli) completeItems(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	return a.completeWith(typed, func(resolver *config.Resolver) (ids []string) {
 		if queue, err := state.OpenQueue(resolver.Base().State, func(string) {}); err == nil {
 			listing, _ := queue.All(context.Background())
@@ -87,7 +87,7 @@ func (a *app) completeItems(_ *cobra.Command, _ []string, typed string) ([]strin
 }
 
 // completeSelectors completes the last selector of a list.
-func (a *app) completeSelectors(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+func (a *cli) completeSelectors(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	return a.completeWith(typed, func(resolver *config.Resolver) []string {
 		selectors := slices.Concat([]string{"any", string(classify.Transient), string(classify.Permanent), "exit:"},
 			asStrings(classify.Classes()), asStrings(classify.Codes()), asStrings(resolver.Codes()))

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"retryx/internal/command"
 	"retryx/internal/config"
 	"retryx/internal/suggest"
 )
@@ -35,7 +36,7 @@ func (f optionFlag) Type() string {
 }
 
 // bind adds a flag for each option that accepted picks.
-func (a *app) bind(flags *pflag.FlagSet, accepted func(config.Option) bool) {
+func (a *cli) bind(flags *pflag.FlagSet, accepted func(config.Option) bool) {
 	flags.SortFlags = false
 	options := config.Options()
 	for i := range options {
@@ -69,7 +70,9 @@ func flagError(c *cobra.Command, err error) error {
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 		var names []string
 		c.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
-		if unknown.GetSpecifiedShortnames() == "" {
+		if counts := command.Words("attempts retry retries tries times max-tries"); counts.Has(unknown.GetSpecifiedName()) && c.Flag("max-retries") != nil {
+			err = fmt.Errorf("%w (did you mean %q, or -n?)", err, "--max-retries")
+		} else if unknown.GetSpecifiedShortnames() == "" {
 			err = fmt.Errorf("%w%s", err, suggest.Hint("--"+unknown.GetSpecifiedName(), names))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"retryx/internal/app"
 	"retryx/internal/config"
 	"retryx/internal/history"
 	"retryx/internal/state"
@@ -35,7 +36,7 @@ func (p *period) Set(text string) (err error) {
 func (p *period) String() string { return p.text }
 func (*period) Type() string     { return "duration" }
 
-func (a *app) newHistory() *cobra.Command {
+func (a *cli) newHistory() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "history",
 		Short:   "List the runs that failed or were retried, newest first",
@@ -58,13 +59,13 @@ func (a *app) newHistory() *cobra.Command {
 				return err
 			}
 			history.SortNewestFirst(runs)
-			return stdoutScreen(settings).ShowHistory(runs, since.length, *asJSON)
+			return app.StdoutScreen(settings).ShowHistory(runs, since.length, *asJSON)
 		})
 	}
 	return command
 }
 
-func (a *app) newStats() *cobra.Command {
+func (a *cli) newStats() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "stats",
 		Short:   "Show what is flaky, worst first",
@@ -94,7 +95,7 @@ func (a *app) newStats() *cobra.Command {
 			if err := store.History().Each(c.Context(), stats.Period, stats.Add); err != nil {
 				return err
 			}
-			return stdoutScreen(settings).ShowStats(stats, format)
+			return app.StdoutScreen(settings).ShowStats(stats, format)
 		})
 	}
 	return command

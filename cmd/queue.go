@@ -11,15 +11,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"retryx/internal/app"
 	"retryx/internal/config"
-	"retryx/internal/engine"
-	"retryx/internal/policy"
-	"retryx/internal/runner"
 	"retryx/internal/state"
 	"retryx/internal/ui"
 )
 
-func (a *app) newQueue() *cobra.Command {
+func (a *cli) newQueue() *cobra.Command {
 	queue := group(&cobra.Command{
 		Use:   "queue",
 		Short: "Keep commands for later, and run them",
@@ -31,7 +29,7 @@ func (a *app) newQueue() *cobra.Command {
 	return queue
 }
 
-func (a *app) newQueueAdd() *cobra.Command {
+func (a *cli) newQueueAdd() *cobra.Command {
 	add := &cobra.Command{
 		Use:     "add [flags] [--] CMD [ARG...]",
 		Short:   "Store a command with its folder and flags, and print its id",
@@ -44,46 +42,30 @@ func (a *app) newQueueAdd() *cobra.Command {
 	return add
 }
 
-func (a *app) queueAdd(c *cobra.Command, args []string) error {
-	job, err := a.newJob(c.CommandPath(), args)
+func (a *cli) queueAdd(c *cobra.Command, args []string) error {
+	job, err := a.newJob(c.CommandPath(), config.Queued, isRunOption, args)
 	if err != nil {
 		return err
 	}
-	settings := job.Config.Base()
-	if settings.DryRun {
-		job.Queued = &policy.Progress{}
-		return showPlan(c.Context(), job)
-	}
-	printer := newPrinter(os.Stderr, settings)
-	options := runner.Options{Stdin: os.Stdin, StdinMode: settings.Stdin, Notify: printer.Note}
-	if !runner.IsOwnInput(os.Stdin) {
-		options.StdinMode = runner.StdinNone
-	}
-	session := runner.Open(options)
-	defer session.Close()
-	item, err := engine.Engine{Runner: session, Emit: printer.Show}.Enqueue(c.Context(), job)
-	if err == nil {
-		_, err = fmt.Fprintln(os.Stdout, item.ID)
-	}
-	return err
+	return app.Add(c.Context(), job)
 }
 
-// shelf is the whole queue, as the commands that list and tidy it see it.
-type shelf struct {
+// queueView is the whole queue, as the commands that list and tidy it see it.
+type queueView struct {
 	queue   *state.Queue
 	items   []state.Item
 	stdout  ui.Screen
 	printer *ui.Printer
 }
 
-// withShelf makes a command's RunE.
-func (a *app) withShelf(use func(ctx context.Context, s shelf, args []string) error) func(*cobra.Command, []string) error {
+// withQueue makes a command's RunE.
+func (a *cli) withQueue(use func(ctx context.Context, s queueView, args []string) error) func(*cobra.Command, []string) error {
 	return func(c *cobra.Command, args []string) error {
 		resolver, err := a.load(named(config.Quiet))
 		if err != nil {
 			return err
 		}
-		s := shelf{stdout: stdoutScreen(resolver.Base()), printer: newPrinter(os.Stderr, resolver.Base())}
+		s := queueView{stdout: app.StdoutScreen(resolver.Base()), printer: app.NewPrinter(os.Stderr, resolver.Base())}
 		if s.queue, err = state.OpenQueue(resolver.Base().State, s.printer.Warn); err != nil {
 			return err
 		}
@@ -95,11 +77,11 @@ func (a *app) withShelf(use func(ctx context.Context, s shelf, args []string) er
 	}
 }
 
-func (s shelf) where(wanted func(state.Item) bool) []state.Item {
+func (s queueView) where(wanted func(state.Item) bool) []state.Item {
 	return slices.DeleteFunc(slices.Clone(s.items), func(item state.Item) bool { return !wanted(item) })
 }
 
-func (s shelf) remove(ctx context.Context, items []state.Item) error {
+func (s queueView) remove(ctx context.Context, items []state.Item) error {
 	removed, err := s.queue.Remove(ctx, items)
 	if removed > 0 || ui.IsTerminal(os.Stderr) {
 		s.printer.Note("removed " + ui.Count(removed, "item"))
@@ -107,11 +89,11 @@ func (s shelf) remove(ctx context.Context, items []state.Item) error {
 	return err
 }
 
-func (a *app) newQueueList() *cobra.Command {
+func (a *cli) newQueueList() *cobra.Command {
 	var onlyReady, asJSON bool
 	list := &cobra.Command{
 		Use: "list", Short: "List the items in the order in which they run, with secrets masked", Args: noArgs,
-		RunE: a.withShelf(func(_ context.Context, s shelf, _ []string) error {
+		RunE: a.withQueue(func(_ context.Context, s queueView, _ []string) error {
 			now := time.Now()
 			return s.stdout.ShowItems(s.where(func(item state.Item) bool { return !onlyReady || item.Ready(now) }), now, asJSON)
 		}),
@@ -121,11 +103,11 @@ func (a *app) newQueueList() *cobra.Command {
 	return list
 }
 
-func (a *app) newQueueRemove() *cobra.Command {
+func (a *cli) newQueueRemove() *cobra.Command {
 	return &cobra.Command{
 		Use: "remove ID...", Short: "Remove items, each named by its id or the start of it",
 		ValidArgsFunction: a.completeItems,
-		RunE: a.withShelf(func(ctx context.Context, s shelf, ids []string) error {
+		RunE: a.withQueue(func(ctx context.Context, s queueView, ids []string) error {
 			if len(ids) == 0 {
 				return errors.New("name an item; see: retryx queue list")
 			}
@@ -142,21 +124,21 @@ func (a *app) newQueueRemove() *cobra.Command {
 	}
 }
 
-func (a *app) newQueuePrune() *cobra.Command {
+func (a *cli) newQueuePrune() *cobra.Command {
 	return &cobra.Command{
 		Use: "prune", Short: "Remove the items that finished over an hour ago", Args: noArgs,
-		RunE: a.withShelf(func(ctx context.Context, s shelf, _ []string) error {
+		RunE: a.withQueue(func(ctx context.Context, s queueView, _ []string) error {
 			now := time.Now()
 			return s.remove(ctx, s.where(func(item state.Item) bool { return item.Prunable(now) }))
 		}),
 	}
 }
 
-func (a *app) newQueueClear() *cobra.Command {
+func (a *cli) newQueueClear() *cobra.Command {
 	var force bool
 	clearAll := &cobra.Command{
 		Use: "clear", Short: "Empty the queue", Args: noArgs,
-		RunE: a.withShelf(func(ctx context.Context, s shelf, _ []string) error {
+		RunE: a.withQueue(func(ctx context.Context, s queueView, _ []string) error {
 			if live := s.where(state.Item.Live); len(live) > 0 && !force {
 				return fmt.Errorf("the queue still has %s to run, so nothing is removed; to drop unfinished work too: retryx queue clear --force",
 					ui.Count(len(live), "item"))

@@ -33,7 +33,7 @@ func (n *names) scopes() []state.Scope {
 	return []state.Scope{typed, {Key: engine.StoredName(redactor, typed.Key), Target: engine.StoredName(redactor, typed.Target)}}
 }
 
-func (a *app) newReset() *cobra.Command {
+func (a *cli) newReset() *cobra.Command {
 	var chosen names
 	var all bool
 	reset := &cobra.Command{

@@ -6,10 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"retryx/internal/app"
 	"retryx/internal/config"
 	"retryx/internal/engine"
 	"retryx/internal/redact"
@@ -17,22 +20,19 @@ import (
 	"retryx/internal/ui"
 )
 
-// Exit is how the process ends: with a code, or of a signal if there is one.
-type Exit struct {
-	Code   int
-	Signal os.Signal
-}
-
-// app is what the commands of one process share.
-type app struct {
+// cli is what the commands of one process share.
+type cli struct {
 	// flags are the settings given on the command line.
 	flags config.Layer
-	exit  Exit
+	exit  app.Exit
 }
 
 // Execute runs retryx. Any error that a command returns is retryx's own.
-func Execute(args []string) Exit {
-	a := &app{}
+func Execute(argv []string) app.Exit {
+	if app.IsShim(argv[0]) {
+		return app.Shim(argv)
+	}
+	a, args := &cli{}, argv[1:]
 	name, err := a.dispatch(args)
 	if err == nil {
 		return a.exit
@@ -40,33 +40,40 @@ func Execute(args []string) Exit {
 	message := redact.New(os.Environ(), args).Text(err.Error())
 	printer := &ui.Printer{Screen: ui.Screen{File: os.Stderr, Color: config.ColorMode(a.given(config.Color))}}
 	printer.Fail(message)
-	if name == runName {
-		a.reportRefusal(message, printer)
+	if name == runName || name == "wrap" || name == "wait" {
+		app.ReportRefusal(message, a.given(config.Report), a.given(config.Events), printer)
 	}
-	return Exit{Code: engine.ExitOwnError, Signal: a.exit.Signal}
+	return app.Exit{Code: engine.ExitOwnError, Signal: a.exit.Signal}
 }
 
 // dispatch carries out the command that args name, and returns its name.
-func (a *app) dispatch(args []string) (name string, err error) {
+func (a *cli) dispatch(args []string) (name string, err error) {
 	if flags, argv, ok := parsePlainRun(args); ok {
 		a.flags = flags
-		return runName, a.run(argv)
+		return runName, a.run("retryx "+runName, config.Run, isRunOption, argv)
 	}
 	root := a.newRoot()
+	if dash := slices.Index(args, "--"); dash >= 0 && strings.HasPrefix(args[0], "-") {
+		if found, _, _ := root.Find(args[:dash]); found == root {
+			args = append([]string{runName}, args...)
+		}
+	}
 	root.SetArgs(args)
 	executed, err := root.ExecuteC()
 	return executed.Name(), err
 }
 
 // NewRoot returns the command tree, for the generators of manual pages and completions.
-func NewRoot() *cobra.Command { return new(app).newRoot() }
+func NewRoot() *cobra.Command { return new(cli).newRoot() }
 
-func (a *app) newRoot() *cobra.Command {
+func (a *cli) newRoot() *cobra.Command {
 	root := group(&cobra.Command{
 		Use:   "retryx",
 		Short: "Run a command, read why it failed, and retry what is worth retrying",
 		Example: `  retryx run -- git push
   retryx run -n 5 --timeout 2m -- npm ci
+  retryx wrap -- ./release.sh
+  retryx wait tcp://localhost:5432
   retryx status`,
 		Version:       version(),
 		SilenceErrors: true,
@@ -75,7 +82,7 @@ func (a *app) newRoot() *cobra.Command {
 	a.bind(root.PersistentFlags(), isGlobal)
 	root.SetFlagErrorFunc(flagError)
 	root.SetHelpFunc(showHelp)
-	root.AddCommand(a.newRun(), a.newClassify(), a.newStatus(), a.newHistory(), a.newStats(), a.newReset(), a.newQueue())
+	root.AddCommand(a.newRun(), a.newWrap(), a.newShims(), a.newWait(), a.newClassify(), a.newStatus(), a.newHistory(), a.newStats(), a.newReset(), a.newQueue())
 	if completing() {
 		a.registerCompletions(root)
 	}
@@ -98,7 +105,7 @@ func group(parent *cobra.Command) *cobra.Command {
 			return usageError(c, errors.New("name a command: "+strings.Join(names, ", ")))
 		}
 		hint := suggest.Hint(args[0], names)
-		if hint == "" && !c.HasParent() {
+		if _, err := exec.LookPath(args[0]); (hint == "" || err == nil) && !c.HasParent() {
 			hint = " (to retry a program: retryx run -- " + args[0] + " ...)"
 		}
 		return usageError(c, fmt.Errorf("unknown command %q%s", args[0], hint))
@@ -120,19 +127,15 @@ func noArgs(c *cobra.Command, args []string) error {
 }
 
 // load resolves the settings of the options that a command accepts.
-func (a *app) load(accepted func(config.Option) bool) (*config.Resolver, error) {
-	return config.Load(a.flags, config.Environment(func(o config.Option) bool { return isGlobal(o) || accepted(o) }))
+func (a *cli) load(accepted func(config.Option) bool) (*config.Resolver, error) {
+	return a.loadFor(config.Run, accepted)
+}
+
+func (a *cli) loadFor(mode config.Mode, accepted func(config.Option) bool) (*config.Resolver, error) {
+	return config.Load(mode, a.flags, config.Environment(func(o config.Option) bool { return isGlobal(o) || accepted(o) }))
 }
 
 // given returns an option's value from the flags or the environment, for when loading has failed.
-func (a *app) given(name config.Name) string {
+func (a *cli) given(name config.Name) string {
 	return append(config.Environment(func(o config.Option) bool { return o.Name == name }), a.flags...).Value(name)
-}
-
-func newPrinter(file *os.File, settings *config.Settings) *ui.Printer {
-	return &ui.Printer{Screen: ui.Screen{File: file, Color: settings.Color}, Quiet: settings.Quiet, Verbose: settings.Verbose}
-}
-
-func stdoutScreen(settings *config.Settings) ui.Screen {
-	return ui.Screen{File: os.Stdout, Color: settings.Color}
 }

@@ -8,12 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"retryx/internal/app"
 	"retryx/internal/config"
 	"retryx/internal/state"
 	"retryx/internal/ui"
 )
 
-func (a *app) newStatus() *cobra.Command {
+func (a *cli) newStatus() *cobra.Command {
 	var asJSON bool
 	status := &cobra.Command{
 		Use:   "status",
@@ -25,7 +26,7 @@ func (a *app) newStatus() *cobra.Command {
 	return status
 }
 
-func (a *app) status(ctx context.Context, asJSON bool) error {
+func (a *cli) status(ctx context.Context, asJSON bool) error {
 	return a.withStore(func(store state.Store, settings *config.Settings, printer *ui.Printer) error {
 		all, err := store.Snapshot(ctx)
 		if err != nil {
@@ -41,18 +42,18 @@ func (a *app) status(ctx context.Context, asJSON bool) error {
 				printer.Warn(err.Error())
 			}
 		}
-		return stdoutScreen(settings).ShowStatus(ui.NewStatus(all, listing.Items, time.Now()), asJSON)
+		return app.StdoutScreen(settings).ShowStatus(ui.NewStatus(all, listing.Items, time.Now()), asJSON)
 	})
 }
 
 // withStore serves the commands whose whole job is the state, and which therefore fail without it.
-func (a *app) withStore(use func(state.Store, *config.Settings, *ui.Printer) error) error {
+func (a *cli) withStore(use func(state.Store, *config.Settings, *ui.Printer) error) error {
 	resolver, err := a.load(named(config.Quiet))
 	if err != nil {
 		return err
 	}
 	settings := resolver.Base()
-	printer := newPrinter(os.Stderr, settings)
+	printer := app.NewPrinter(os.Stderr, settings)
 	store := state.Open(settings.State, printer.Warn)
 	defer store.Close()
 	if err := use(store, settings, printer); err != nil {

@@ -50,9 +50,11 @@ func TestASkippedInvocationWakesWhenTheBreakerCloses(t *testing.T) {
 	t.Parallel()
 	onEachStore(t, func(s *sandbox) {
 		s.env = append(s.env, "RETRYX_TARGET=api", "RETRYX_DELAY=1h", "RETRYX_BREAKER_OPEN=1h", "RETRYX_BREAKER_THRESHOLD=1")
-		s.startUntil("retry", "-c", refusedScript)
-		second := s.startUntil("skip", "--", "true")
-		s.expect(s.retryx("run", "-n", "0", "--", "true"), 0)
+		s.retryx("run", "-n", "0", "-c", refusedScript)
+		s.startUntil("attempt_start", "-c", "until [ -e go ]; do sleep 0.01; done")
+		// Its first attempt runs and fails, and its second turn comes at once.
+		second := s.startUntil("skip", "-d", "1ms", "--multiplier", "1e9", "--max-delay", "1h", "-c", `[ $RETRYX_ATTEMPT = 2 ] || { `+refusedScript+`; }`)
+		s.write("go", "")
 		if err := second.Wait(); err != nil {
 			s.t.Error(err)
 		}

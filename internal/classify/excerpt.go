@@ -18,6 +18,14 @@ const (
 // Mask hides the secrets in a text.
 type Mask func(text string) string
 
+// Apply masks text, unless it is empty.
+func (m Mask) Apply(text string) string {
+	if text == "" {
+		return ""
+	}
+	return m(text)
+}
+
 // Excerpt makes one masked, clean and bounded line of evidence from the start of text.
 func (f Failure) Excerpt(text string) string { return excerpt(text, 0, f.Mask) }
 

@@ -9,4 +9,6 @@ const (
 	CodeOutputEmpty   Code = "OUTPUT.EMPTY"
 	CodeOutputNotJSON Code = "OUTPUT.NOT_JSON"
 	CodeOutputNoMatch Code = "OUTPUT.NO_MATCH"
+CodeOutputForbidden Code = "OUTPUT.FORBIDDEN"
+CodeAnswer Code = "TOOL.ANSWER"
 )

@@ -38,6 +38,30 @@ func ParseSelectors(list string, extraCodes []Code) (Selectors, error) {
 	return parsed, nil
 }
 
+// OfVerdicts returns the selectors for failures with one of the verdicts.
+func OfVerdicts(verdicts ...Verdict) Selectors {
+	var chosen Selectors
+	for _, verdict := range verdicts {
+		chosen.list = append(chosen.list, selector{string(verdict), func(found Finding, _ Failure) bool { return found.Class.Verdict() == verdict }})
+	}
+	return chosen
+}
+
+// Specific drops the selectors that choose more than transient failures wholesale.
+func (s Selectors) Specific() Selectors {
+	var specific Selectors
+	for _, one := range s.list {
+		switch Verdict(strings.ToLower(one.text)) {
+		case "any":
+			specific.list = append(specific.list, OfVerdicts(Transient).list...)
+		case Permanent, Unrecognised:
+		default:
+			specific.list = append(specific.list, one)
+		}
+	}
+	return specific
+}
+
 // Match reports whether any selector chooses the failure.
 func (s Selectors) Match(found Finding, f Failure) bool {
 	return found.Failed() && slices.ContainsFunc(s.list, func(one selector) bool { return one.match(found, f) })

@@ -91,38 +91,53 @@ func redirectsStdout(r *syntax.Redirect) bool {
 	return strings.Contains(r.Op.String(), ">") && r.Op != syntax.RdrInOut
 }
 
-// Required returns the words of the commands whose failure the script does not
-// deal with itself: those outside a condition, and not before an "||" that carries on.
-func (s Script) Required() [][]string {
-	var required [][]string
-	optional := map[syntax.Node]bool{}
-	skip := func(statements ...*syntax.Stmt) {
+// Commands returns the words of the script's commands. Handled are those whose
+// failure it carries on from: in a condition, or before an "||", with no exit to follow.
+func (s Script) Commands() (required, handled [][]string) {
+	var visit func(root syntax.Node, into *[][]string)
+	visitAll := func(statements []*syntax.Stmt, into *[][]string) {
 		for _, statement := range statements {
-			optional[statement] = true
+			visit(statement, into)
 		}
 	}
-	syntax.Walk(&syntax.File{Stmts: s.statements()}, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.Stmt:
-			return !optional[node] && !node.Negated && !node.Background
-		case *syntax.IfClause:
-			skip(node.Cond...)
-		case *syntax.WhileClause:
-			skip(node.Cond...)
-		case *syntax.BinaryCmd:
-			if node.Op == syntax.OrStmt && !exits(node.Y) {
-				skip(node.X)
+	visit = func(root syntax.Node, into *[][]string) {
+		syntax.Walk(root, func(node syntax.Node) bool {
+			if call, ok := node.(*syntax.CallExpr); ok {
+				*into = append(*into, s.words(call.Args))
 			}
-		case *syntax.CallExpr:
-			required = append(required, s.words(node.Args))
-		}
-		return true
-	})
-	return required
+			tested, rest := splitTest(node)
+			if len(tested) == 0 || exits(node) {
+				return true
+			}
+			visitAll(tested, &handled)
+			visitAll(rest, into)
+			return false
+		})
+	}
+	visitAll(s.statements(), &required)
+	return required, handled
 }
 
-func exits(statement *syntax.Stmt) (found bool) {
-	syntax.Walk(statement, func(node syntax.Node) bool {
+// splitTest returns the statements whose status a node tests, and those that depend on it.
+func splitTest(node syntax.Node) (tested, rest []*syntax.Stmt) {
+	switch node := node.(type) {
+	case *syntax.IfClause:
+		if rest = slices.Clone(node.Then); node.Else != nil {
+			rest = append(rest, &syntax.Stmt{Cmd: node.Else})
+		}
+		return node.Cond, rest
+	case *syntax.WhileClause:
+		return node.Cond, node.Do
+	case *syntax.BinaryCmd:
+		if node.Op == syntax.OrStmt {
+			return []*syntax.Stmt{node.X}, []*syntax.Stmt{node.Y}
+		}
+	}
+	return nil, nil
+}
+
+func exits(root syntax.Node) (found bool) {
+	syntax.Walk(root, func(node syntax.Node) bool {
 		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 && call.Args[0].Lit() == "exit" {
 			found = len(call.Args) == 1 || call.Args[1].Lit() != "0"
 		}

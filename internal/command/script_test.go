@@ -26,18 +26,20 @@ func TestOnlyCommand(t *testing.T) {
 	}
 }
 
-func TestRequiredLeavesOutWhatTheScriptHandles(t *testing.T) {
+func TestRequiredCommandsLeaveOutWhatTheScriptHandles(t *testing.T) {
 	t.Parallel()
 	for script, want := range map[command.Script]string{
 		"a; b | c && d":                         "a b c d",
 		"if a; then b; fi; while c; do d; done": "b d",
-		"a || true; ! b; c &":                   "true",
+		"if ! a; then exit 1; fi":               "a exit",
+		"a || true":                             "true",
 		"a || { echo no; exit 1; }":             "a echo exit",
 		"a || exit 0":                           "exit",
 		"x=$(a)":                                "a",
 	} {
 		var names []string
-		for _, words := range script.Required() {
+		required, _ := script.Commands()
+		for _, words := range required {
 			names = append(names, words[:min(1, len(words))]...)
 		}
 		if !slices.Equal(names, strings.Fields(want)) {

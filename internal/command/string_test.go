@@ -109,7 +109,7 @@ func FuzzFromString(f *testing.F) {
 			return
 		}
 		command.ScriptIn(argv).OnlyCommand()
-		command.ScriptIn(argv).Required()
+		command.ScriptIn(argv).Commands()
 		if line := command.Quote(argv...); strings.ContainsFunc(line, unicode.IsControl) {
 			t.Errorf("%q is not one printable line", line)
 		}

@@ -8,9 +8,13 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"retryx/internal/classify"
+	"retryx/internal/command"
+	"retryx/internal/policy"
+	"retryx/internal/tool"
 )
 
 const largestFile = 1 << 20
@@ -19,6 +23,7 @@ const largestFile = 1 << 20
 type File struct {
 	defaults  Layer
 	providers map[string]Layer
+	tools     map[policy.Tool]Layer
 	rules     []classify.UserRule
 	fixes     []Fix
 	// assignments are those of every section, for checking.
@@ -73,7 +78,7 @@ func parseFile(path string, content []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{providers: map[string]Layer{}}
+	f := &File{providers: map[string]Layer{}, tools: map[policy.Tool]Layer{}}
 	switch {
 	case root.isArray():
 		err = root.eachElement(f.readFix)
@@ -86,6 +91,7 @@ func parseFile(path string, content []byte) (*File, error) {
 				return err
 			},
 			"providers": func(n node) error { return n.eachMember(f.readProvider) },
+			"tools":     func(n node) error { return n.eachMember(f.readTool) },
 			"rules":     func(n node) error { return n.eachElement(f.readRule) },
 			"fixes":     func(n node) error { return n.eachElement(f.readFix) },
 		})
@@ -99,6 +105,24 @@ func (f *File) readProvider(n node) (err error) {
 	}
 	f.providers[strings.ToLower(n.key)], err = f.readLayer(n, inProviders, "provider "+n.key)
 	return err
+}
+
+func (f *File) readTool(n node) (err error) {
+	words := strings.Fields(n.key)
+	if len(words) == 0 || len(words) > 2 {
+		return n.errorf("name a tool by its program, and at most one subcommand, as retryx status does")
+	}
+	words[0] = string(command.NameOf(words[0]))
+	f.tools[policy.Tool(strings.Join(words, " "))], err = f.readLayer(n, inProviders, "tool "+n.key)
+	return err
+}
+
+// toolLayer returns the settings for a call's program, and then for its subcommand.
+func (f *File) toolLayer(call tool.Call) Layer {
+	if len(f.tools) == 0 || call.Tool == nil {
+		return nil
+	}
+	return slices.Concat(f.tools[policy.Tool(call.Name)], f.tools[call.Label()])
 }
 
 func (f *File) readRule(n node) error {

@@ -16,14 +16,19 @@ type Assignment struct {
 	where string
 	// builtIn marks what the user did not choose, which retryx may adapt.
 	builtIn bool
+	// typed takes the place of Values for what retryx has worked out itself.
+	typed *typedValue
 }
+
+// FlagOrigin is the Origin of what the command line says.
+const FlagOrigin = "flag"
 
 // Layer is the assignments of one source, such as the flags.
 type Layer []Assignment
 
 // Set records one use of a flag.
 func (l *Layer) Set(option Option, value string) {
-	given := Assignment{Name: option.Name, Values: []string{value}, Origin: "flag", where: "--" + string(option.Name)}
+	given := Assignment{Name: option.Name, Values: []string{value}, Origin: FlagOrigin, where: "--" + string(option.Name)}
 	switch at := l.index(option.Name); {
 	case at < 0:
 		*l = append(*l, given)
@@ -45,6 +50,28 @@ func (l Layer) Value(name Name) string {
 // Without returns the layer less some options.
 func (l Layer) Without(names ...Name) Layer {
 	return slices.DeleteFunc(slices.Clone(l), func(a Assignment) bool { return slices.Contains(names, a.Name) })
+}
+
+// Where returns the assignments to the options that wanted accepts.
+func (l Layer) Where(wanted func(Option) bool) Layer {
+	return slices.DeleteFunc(slices.Clone(l), func(a Assignment) bool {
+		option, _ := lookup(a.Name)
+		return !wanted(option)
+	})
+}
+
+// WithPaths returns the layer with each file or folder that it names put through place.
+func (l Layer) WithPaths(place func(path string) string) Layer {
+	placed := slices.Clone(l)
+	for i, given := range placed {
+		option, _ := lookup(given.Name)
+		path := l.Value(given.Name)
+		isLocalState := option.Kind == KindLocation && path != "none" && !strings.Contains(path, "://")
+		if (option.Kind == KindFile || option.Kind == KindFolder || isLocalState) && path != "" && path != "-" {
+			placed[i].Values = []string{place(path)}
+		}
+	}
+	return placed
 }
 
 // Words writes the layer as "name=value" words, which ParseWords reads back.
@@ -105,6 +132,10 @@ func (l Layer) index(name Name) int {
 }
 
 func (a Assignment) applyTo(s *Settings) error {
+	if a.typed != nil {
+		a.typed.set(s)
+		return nil
+	}
 	option, _ := lookup(a.Name)
 	for _, value := range a.Values {
 		if err := option.parse(s, value); err != nil {

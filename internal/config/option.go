@@ -40,6 +40,11 @@ const (
 	State            Name = "state"
 	ConfigFile       Name = "config"
 	Color            Name = "color"
+	NoSteps          Name = "no-steps"
+	AbortOn          Name = "abort-on"
+	Expect           Name = "expect"
+	ToolName         Name = "tool"
+	LogDir           Name = "log-dir"
 )
 
 // Kind is the form of an option's value, and its name in the help.
@@ -105,6 +110,8 @@ type Option struct {
 	Choices []string
 	// Repeats means that each use adds a value instead of replacing it.
 	Repeats bool
+	// OneRun means that it describes one run, so it reaches neither a step nor a retryx inside the command.
+	OneRun bool
 
 	reach reach
 	parse parser
@@ -113,12 +120,15 @@ type Option struct {
 // parser checks one value and stores it. Its error reads on from the option's name.
 type parser func(s *Settings, value string) error
 
+// IsShared reports whether an option holds for the steps and runs inside a run too.
+func IsShared(option Option) bool { return !option.OneRun }
+
 // Options returns every option, in the order of the help.
 func Options() []Option { return options() }
 
 var options = sync.OnceValue(func() []Option {
 	// Every run builds the table, and growing it would slow the start.
-	const room = 56
+	const room = 60
 	all := make(table, 0, room)
 	for _, addGroup := range []func(*table){
 		commandOptions, timeOptions, selectOptions, budgetOptions, targetOptions,

@@ -23,7 +23,7 @@ func load(content string, flags, environment Layer) (*Resolver, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newResolver(flags, environment, file)
+	return newResolver(Run, flags, environment, file)
 }
 
 func mustLoad(t *testing.T, content string, flags ...string) *Resolver {
@@ -45,11 +45,11 @@ func TestEachSourceOutranksTheNext(t *testing.T) {
 			{"error_code": "HTTP.5*", "config": {"max_retries": 22}},
 			{"error_code": "HTTP.*", "config": {"max_retries": 21}}
 		]}`
-	for situation, want := range map[Situation]int{
+	for situation, want := range map[*Situation]int{
 		{}: 10, {Target: "example.com:1"}: 11, {Target: "example.com:8443"}: 12, {Target: "codex"}: 13, {Target: "claude"}: 5,
 		{Target: "localhost:11434"}: 3, {Target: "example.com", Code: "NET.DNS"}: 20, {Code: "HTTP.429"}: 21, {Code: "HTTP.502"}: 22, {Code: "HTTP.503"}: 23,
 	} {
-		if got := mustLoad(t, content).Resolve(situation).MaxRetries; got != want {
+		if got := mustLoad(t, content).Resolve(*situation).MaxRetries; got != want {
 			t.Errorf("%+v gives %d, want %d", situation, got, want)
 		}
 	}
@@ -62,7 +62,20 @@ func TestEachSourceOutranksTheNext(t *testing.T) {
 	}
 }
 
+func TestToolsRankBetweenDefaultsAndProviders(t *testing.T) {
+	resolver := mustLoad(t, `{"defaults": {"max_retries": 1}, "providers": {"example.com": {"max_retries": 4}},
+		"tools": {"Git": {"max_retries": 2}, "git  push": {"max_retries": 3}}}`)
+	for line, want := range map[string]int{"make": 1, "git fetch": 2, "git -C a push": 3, "git push example.com": 4} {
+		argv := append(strings.Fields(line), "")
+		situation := Situation{Call: tool.Identify(argv, ""), Target: policy.TargetName(argv[len(argv)-2])}
+		if got := resolver.Resolve(situation).MaxRetries; got != want {
+			t.Errorf("%s gives %d, want %d", line, got, want)
+		}
+	}
+}
+
 func TestTheCeilingDependsOnToolAndDelay(t *testing.T) {
+	git := tool.Identify([]string{"git", "push"}, "")
 	for _, test := range []struct {
 		situation Situation
 		flags     string
@@ -72,13 +85,12 @@ func TestTheCeilingDependsOnToolAndDelay(t *testing.T) {
 		{Situation{}, "delay=45", 45 * time.Second},
 		{Situation{}, "delay=45 max-delay=10", 10 * time.Second},
 		{Situation{}, "max-delay=0", 0},
-		{Situation{Defaults: tool.Named("git").Defaults}, "", 64 * time.Second},
-		{Situation{Defaults: tool.Named("git").Defaults}, "delay=100ms", 6400 * time.Millisecond},
-		{Situation{Defaults: tool.Named("git").Defaults}, "delay=5", 2 * time.Minute},
-		{Situation{Defaults: tool.Named("git").Defaults}, "delay=1h", time.Hour},
+		{Situation{Call: git}, "", 64 * time.Second},
+		{Situation{Call: git}, "delay=100ms", 6400 * time.Millisecond},
+		{Situation{Call: git}, "delay=5", 2 * time.Minute},
+		{Situation{Call: git}, "delay=1h", time.Hour},
 		{Situation{Target: "ollama"}, "", 10 * time.Second},
 		{Situation{Target: "ollama"}, "delay=20", 20 * time.Second},
-		{Situation{Defaults: tool.Named("git").Defaults, Queued: true}, "", 5 * time.Minute},
 	} {
 		if got := mustLoad(t, "{}", strings.Fields(test.flags)...).Resolve(test.situation).Backoff.Ceiling; got != test.want {
 			t.Errorf("%+v: the ceiling is %v", test, got)

@@ -9,7 +9,6 @@ import (
 	"retryx/internal/command"
 	"retryx/internal/expect"
 	"retryx/internal/policy"
-	"retryx/internal/runner"
 	"retryx/internal/state"
 )
 
@@ -23,12 +22,33 @@ const (
 	ColorNever  ColorMode = "never"
 )
 
+// StdinMode is the value of --stdin.
+type StdinMode string
+
+// The values of --stdin.
+const (
+	StdinAuto    StdinMode = "auto"
+	StdinInherit StdinMode = "inherit"
+	StdinNone    StdinMode = "none"
+)
+
+// StdoutMode is the value of --stdout.
+type StdoutMode string
+
+// The values of --stdout.
+const (
+	StdoutAuto StdoutMode = "auto"
+	StdoutLive StdoutMode = "live"
+	StdoutHold StdoutMode = "hold"
+)
+
 // Argv is a command, ready to run.
 type Argv = []string
 
 // Settings are the values that hold in one Situation.
 type Settings struct {
 	Command Argv
+	NoSteps bool
 
 	MaxRetries    int
 	Backoff       policy.Backoff
@@ -42,6 +62,8 @@ type Settings struct {
 	RetryMatch, AbortMatch []expect.Expectation
 	Expect                 []expect.Expectation
 	Tool                   command.Name
+	AssumeIdempotent       bool
+	DoneIf                 Argv
 
 	Key         policy.Key
 	Budget      policy.BudgetLimits
@@ -56,11 +78,10 @@ type Settings struct {
 
 	PromptRetries    int
 	MalformedRetries int
-	AssumeIdempotent bool
 	EscalateTemp     bool
 
-	Stdin      runner.StdinMode
-	Stdout     runner.StdoutMode
+	Stdin      StdinMode
+	Stdout     StdoutMode
 	SpoolLimit int64
 
 	Defer       bool
@@ -87,12 +108,21 @@ func (s *Settings) Origin(name Name) string {
 	return chosen.Origin
 }
 
+// WantsWholeReruns reports whether a retry is meant to run a string from its start.
+func (s *Settings) WantsWholeReruns() bool { return s.OnRetry != nil || s.EscalateTemp }
+
+// SetByUser reports whether a setting was chosen, and is no default.
+func (s *Settings) SetByUser(name Name) bool {
+	given, ok := s.given.last(name)
+	return ok && !given.builtIn
+}
+
 func (s *Settings) chosen(name Name) (Assignment, bool) {
 	if given, ok := s.given.last(name); ok {
 		return given, true
 	}
 	if option, _ := lookup(name); option.Default != "" {
-		return builtIn(name, option.Default, builtInOrigin), true
+		return Assignment{Name: name, Values: []string{option.Default}, Origin: builtInOrigin, builtIn: true}, true
 	}
 	return Assignment{}, false
 }
@@ -102,6 +132,9 @@ func (s *Settings) Explain() []Assignment {
 	var lines []Assignment
 	for _, option := range Options() {
 		if chosen, ok := s.chosen(option.Name); ok {
+			if chosen.typed != nil {
+				chosen.Values = []string{chosen.typed.show()}
+			}
 			lines = append(lines, chosen)
 		}
 	}

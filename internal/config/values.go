@@ -16,6 +16,7 @@ import (
 	"retryx/internal/expect"
 	"retryx/internal/policy"
 	"retryx/internal/suggest"
+	"retryx/internal/tool"
 )
 
 const (
@@ -60,7 +61,7 @@ func choice[T ~string](option Option, field func(*Settings) *T, choices ...T) Op
 
 func selectors(field func(*Settings) *classify.Selectors) parser {
 	return func(s *Settings, value string) (err error) {
-		*field(s), err = classify.ParseSelectors(field(s).String()+","+value, s.codes)
+		*field(s), err = classify.ParseSelectors(field(s).String()+","+value, append(tool.Codes(), s.codes...))
 		return err
 	}
 }
@@ -72,7 +73,7 @@ func parseAdvisory(s *Settings, value string) (err error) {
 	} else if err == nil {
 		value = ""
 	}
-	s.Advisory, err = classify.ParseSelectors(value, s.codes)
+	s.Advisory, err = classify.ParseSelectors(value, append(tool.Codes(), s.codes...))
 	return err
 }
 
@@ -104,13 +105,6 @@ func countFrom(least int) func(string) (int, error) {
 		}
 		return int(min(number, policy.Unlimited)), nil
 	}
-}
-
-func formatCount(count int) string {
-	if count >= policy.Unlimited {
-		return unlimited
-	}
-	return strconv.Itoa(count)
 }
 
 func parseMultiplier(value string) (float64, error) {

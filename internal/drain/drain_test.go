@@ -62,7 +62,7 @@ func (f *fixture) expect(want Summary, exit int, started ...string) {
 }
 
 func succeed(state.Item) (engine.Outcome, error) {
-	return engine.Outcome{Kind: engine.OutcomeSuccess, Reason: engine.Succeeded, Attempts: []engine.Attempt{{}}}, nil
+	return engine.Outcome{Kind: engine.OutcomeSuccess, Reason: policy.Success, Attempts: []engine.Attempt{{}}}, nil
 }
 
 func failure(again bool) (engine.Outcome, error) {

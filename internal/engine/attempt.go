@@ -3,71 +3,71 @@ package engine
 import (
 	"context"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"retryx/internal/policy"
+	"retryx/internal/command"
+	"retryx/internal/config"
+	"retryx/internal/nested"
 	"retryx/internal/runner"
+	"retryx/internal/tool"
 )
 
-// attempt runs the command once and judges it. It stops the course only for what
-// is no failure of the command's, and so is not charged to the Budget.
-func (c *course) attempt(ctx context.Context, gate policy.Gate) stop {
-	if gate != policy.Pass {
-		defer c.holdSlot(ctx)()
+// attempt runs the command once and judges it.
+func (inv *invocation) attempt(ctx context.Context, p progress) judgement {
+	if what := p.subject.call.Effect().What; what != "" && !p.subject.settings.AssumeIdempotent {
+		// Should this run be killed, the enclosing one still knows.
+		inv.Parent.Tell(nested.Report{ID: string(inv.id), Hazard: mayHaveApplied(what)})
 	}
-	if end := c.runRetryHook(ctx); end.stops() {
-		return end
+	j := inv.execute(ctx, p)
+	if j.refused != "" && !p.plain && j.noRerun == "" {
+		inv.emit(Event{Kind: Noted, Message: j.refused})
+		p.plain = true
+		j = inv.execute(ctx, p)
 	}
-	c.runs++
-	result := c.execute(ctx)
-	if c.judged.flagRejected && !c.withoutInnerLayer && result.NoRerun == "" {
-		c.withoutInnerLayer = true
-		c.emit(Event{Kind: Noted, Message: "this acpx has no --prompt-retries; running it without"})
-		result = c.execute(ctx)
-	}
-	if result.Ending != runner.Exited {
-		c.cancelAgentTurn(ctx)
-	}
-	c.outcome.Attempts = append(c.outcome.Attempts, c.judged.Attempt)
-	c.emit(Event{Kind: AttemptEnded, Attempt: c.judged.Attempt})
-	switch result.Ending {
-	case runner.Interrupted:
-		c.outcome.Signal = result.Signal
-		return stop{reason: Cancelled}
-	case runner.ReaderGone:
-		return stop{reason: ReaderGone}
-	case runner.Broken:
-		return stop{reason: OwnError, detail: result.Err.Error()}
-	default:
-		return stop{}
-	}
+	j.plain = p.plain
+	inv.emit(Event{Kind: AttemptEnded, Attempt: j.Attempt})
+	return j
 }
 
-func (c *course) execute(ctx context.Context) runner.Result {
-	attempt := Attempt{Number: c.runs, Of: c.settings.MaxRetries + 1, Fallback: !c.primary, Temperature: c.temperature(c.runs)}
-	spec := runner.Attempt{
-		Env:         c.variables(c.runs),
-		Timeout:     c.within(c.settings.Timeout),
-		IdleTimeout: c.settings.IdleTimeout,
+func (inv *invocation) execute(ctx context.Context, p progress) judgement {
+	const cancelLimit = 10 * time.Second
+	s, number := p.subject, p.runs+1
+	attempt := Attempt{Number: number, Of: s.settings.MaxRetries + 1, Fallback: s.isFallback, Temperature: temperature(s.settings, number)}
+	watch := newWatch(s, tool.Setup{Plain: p.plain}, inv.job.OnTerminal)
+	inbox := nested.NewInbox()
+	spec := watch.streams
+	spec.Argv, spec.Timeout, spec.IdleTimeout = commandLine(s.call, watch.part, attempt.Temperature), inv.within(s.settings.Timeout), s.settings.IdleTimeout
+	inv.emit(Event{Kind: AttemptStarted, Attempt: attempt, Command: inv.command(spec.Argv)})
+
+	var isFunction bool
+	if spec.Argv, isFunction = command.AsFunction(spec.Argv); !s.isFallback && !isFunction {
+		spec.Path = inv.job.Path
 	}
-	watch := c.watch(&spec)
-	spec.Argv = c.commandLine(attempt.Temperature)
-	c.emit(Event{Kind: AttemptStarted, Attempt: attempt, Command: c.command(spec.Argv)})
-	started := time.Now()
-	result := c.Runner.Run(ctx, spec)
-	attempt.Duration, attempt.Held = time.Since(started), result.Held
-	c.judged = c.judge(attempt, result, watch)
-	c.judged.started = started
-	return result
+	steps := inv.stepsFor(s, isFunction)
+	spec.Env = slices.Concat(inv.environment(s.settings, steps, inbox.Variable(inv.deadline)), variables(s.settings, number, p.failure), watch.part.Env)
+	seen := observation{started: time.Now(), inDoubt: p.inDoubt.Number > 0}
+	seen.Result = inv.Runner.Run(ctx, spec)
+	seen.ended, seen.pastDeadline, seen.reports = time.Now(), inv.outlasts(0), inbox.Collect()
+
+	by := inv.job.criteria(inv.redactor)
+	j := judge(s, watch.finish(seen, by), by, attempt)
+	if seen.Ending != runner.Exited && !j.cannotStart && watch.part.Cancel != nil {
+		inv.Runner.RunAside(context.WithoutCancel(ctx), runner.Attempt{Argv: watch.part.Cancel, Timeout: cancelLimit})
+	}
+	if j.cleanUp = watch.part.CleanUp; inv.Parent.Exists() {
+		j.lines = printedLines(seen, j)
+	}
+	return j
 }
 
 // commandLine returns the arguments as they are run.
-func (c *course) commandLine(temperature string) []string {
-	argv := c.argv
-	if c.part.Argv != nil {
-		argv = c.part.Argv
+func commandLine(call tool.Call, part tool.Attempt, temperature string) []string {
+	argv := call.Argv
+	if part.Argv != nil {
+		argv = part.Argv
 	}
 	if temperature == "" {
 		return argv
@@ -80,36 +80,10 @@ func (c *course) commandLine(temperature string) []string {
 }
 
 // temperature rises evenly from 0 on the first attempt to 1 on the last.
-func (c *course) temperature(number int) string {
-	if !c.settings.EscalateTemp {
+func temperature(s *config.Settings, number int) string {
+	if !s.EscalateTemp {
 		return ""
 	}
-	share := min(float64(number-1)/float64(max(c.settings.MaxRetries, 1)), 1)
+	share := min(float64(number-1)/float64(max(s.MaxRetries, 1)), 1)
 	return strconv.FormatFloat(math.Round(share*100)/100, 'f', -1, 64)
-}
-
-// variables tell a command or hook which attempt it is at. Before any failure,
-// those that an enclosing retryx has set are removed.
-func (c *course) variables(number int) []string {
-	env := []string{"RETRYX_ATTEMPT=" + strconv.Itoa(number)}
-	if temperature := c.temperature(number); temperature != "" {
-		env = append(env, "RETRYX_TEMPERATURE="+temperature)
-	}
-	if c.last.Class == "" {
-		return append(env, "RETRYX_LAST_CLASS", "RETRYX_LAST_CODE", "RETRYX_LAST_EXIT")
-	}
-	return append(env, "RETRYX_LAST_CLASS="+string(c.last.Class), "RETRYX_LAST_CODE="+string(c.last.Code),
-		"RETRYX_LAST_EXIT="+strconv.Itoa(c.last.ExitCode))
-}
-
-// cancelAgentTurn stops a session's turn, which would otherwise go on after its
-// client has been killed.
-func (c *course) cancelAgentTurn(ctx context.Context) {
-	const limit = 10 * time.Second
-	if c.judged.cannotStart {
-		return
-	}
-	if argv := c.part.Cancel; argv != nil {
-		c.Runner.RunAside(context.WithoutCancel(ctx), runner.Attempt{Argv: argv, Timeout: limit})
-	}
 }

@@ -1,5 +1,5 @@
-// Package engine is the attempt loop, which serves both run and queue drain. It
-// emits events and prints nothing.
+// Package engine is the attempt loop, which serves run, steps, wait and queue
+// drain. It emits events and prints nothing. Start at loop.go.
 package engine
 
 import (
@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"retryx/internal/config"
+	"retryx/internal/nested"
 	"retryx/internal/policy"
 	"retryx/internal/redact"
 	"retryx/internal/runner"
@@ -21,6 +22,8 @@ import (
 type Runner interface {
 	Run(ctx context.Context, attempt runner.Attempt) runner.Result
 	RunAside(ctx context.Context, attempt runner.Attempt) runner.Result
+	EndLeftovers() error
+	ReplaceStdout(content io.Reader)
 	Flush() (runner.Ending, error)
 	SaveInput(w io.Writer, limit int64) (given bool, err error)
 }
@@ -36,72 +39,93 @@ type Store interface {
 type Engine struct {
 	Runner Runner
 	Store  Store
+	// Enqueue adds an item to the queue.
+	Enqueue func(context.Context, state.Item) (state.Item, error)
 	// Emit is given each event, with its secrets masked.
 	Emit func(Event)
 	// Random returns a number in [0, 1).
 	Random func() float64
+	Parent nested.Parent
+	Shims  Shims
 }
 
 // Job is a command and its settings.
 type Job struct {
 	Argv []string
+	// Path, if set, is the file that Argv[0] stands for.
+	Path string
+	// FromString means that the command was given as a string, so its steps are on.
+	FromString bool
 	// Dir is the absolute folder that the command runs in.
 	Dir    string
 	Config *config.Resolver
-	// Queued is the item's progress when a drainer runs it: the run is then one
-	// attempt, and the Outcome says when the next is due.
-	Queued *policy.Progress
+	// Queued is the item when a drainer runs it: the run is then one attempt,
+	// and the Outcome says when the next is due.
+	Queued *state.Item
 	// OnTerminal reports whether the command's stdout is a terminal.
 	OnTerminal bool
 }
 
-// invocation is one Job under way. It may pursue several commands: see course.
+// Deadline returns when a job that starts now must end, or the zero time.
+func (j Job) Deadline(parent nested.Parent) time.Time {
+	limit := j.Config.Base().Deadline
+	if own := time.Now().Add(limit); limit > 0 && (parent.Deadline.IsZero() || own.Before(parent.Deadline)) {
+		return own
+	}
+	return parent.Deadline
+}
+
+func (j Job) redactor() *redact.Redactor {
+	return redact.New(os.Environ(), append(j.Config.Commands(), j.Argv)...)
+}
+
+func (j Job) key(redactor *redact.Redactor) policy.Key {
+	if named := j.Config.Base().Key; named != "" {
+		return StoredName(redactor, named)
+	}
+	return policy.Key(j.fingerprint(j.Argv))
+}
+
+func (j Job) fingerprint(argv []string) string {
+	return state.Fingerprint(append([]string{j.Dir}, argv...)...)
+}
+
+// invocation is one Job under way. None of it changes during the run: what does is in progress.
 type invocation struct {
 	Engine
 	job     Job
+	mode    config.Mode
 	id      policy.CallerID
+	key     policy.Key
 	started time.Time
-	// deadline is zero without --deadline.
+	// deadline is zero for none.
 	deadline time.Time
 	redactor *redact.Redactor
-	outcome  Outcome
-	// last is the latest failure, of whichever command.
-	last policy.LastFailure
 }
 
-// Run pursues a job to its end.
+// Run carries a job to its end.
 func (e Engine) Run(ctx context.Context, job Job) Outcome {
 	inv := e.begin(job)
-	primary := inv.newCourse(job.Argv, true)
-	primary.findTargetIfNeeded(ctx)
-	inv.emit(Event{Kind: Started, Command: inv.outcome.Command, Key: inv.outcome.Key, Target: primary.target})
-	inv.conclude(ctx, primary, inv.pursueWithFallbacks(ctx, primary))
-	inv.outcome.Elapsed = time.Since(inv.started)
-	inv.emit(Event{Kind: Ended, Outcome: &inv.outcome})
-	return inv.outcome
+	primary := inv.locatedIfNeeded(ctx, job.subject(inv.redactor))
+	inv.emit(Event{Kind: Started, Command: inv.command(job.Argv), Key: inv.key, Target: primary.target})
+	own, last := inv.runWithFallbacks(ctx, primary)
+	return inv.end(inv.conclude(ctx, own, last), last)
 }
 
 func (e Engine) begin(job Job) *invocation {
-	base := job.Config.Base()
-	inv := &invocation{
-		Engine:   e,
-		job:      job,
-		id:       policy.CallerID(strconv.FormatUint(rand.Uint64(), 36)),
-		started:  time.Now(),
-		redactor: redact.New(os.Environ(), append(job.Config.Commands(), job.Argv)...),
+	redactor := job.redactor()
+	return &invocation{
+		Engine: e, job: job, mode: job.Config.Mode(), id: policy.CallerID(strconv.FormatUint(rand.Uint64(), 36)),
+		key: job.key(redactor), started: time.Now(), deadline: job.Deadline(e.Parent), redactor: redactor,
 	}
-	if base.Deadline > 0 {
-		inv.deadline = inv.started.Add(base.Deadline)
-	}
-	if job.Queued != nil {
-		inv.last = job.Queued.Last
-	}
-	inv.outcome.Command = inv.command(job.Argv)
-	inv.outcome.Key = StoredName(inv.redactor, base.Key)
-	if base.Key == "" {
-		inv.outcome.Key = policy.Key(state.Fingerprint(append([]string{job.Dir}, job.Argv...)...))
-	}
-	return inv
+}
+
+// end tells the listeners and the enclosing run.
+func (inv *invocation) end(outcome Outcome, last progress) Outcome {
+	outcome.Elapsed = time.Since(inv.started)
+	inv.tellParent(&outcome, last)
+	inv.emit(Event{Kind: Ended, Outcome: &outcome})
+	return outcome
 }
 
 // StoredName returns a key or target as state keeps it. A secret in it is
@@ -127,4 +151,15 @@ func (inv *invocation) within(limit time.Duration) time.Duration {
 		return limit
 	}
 	return max(time.Until(inv.deadline), time.Nanosecond)
+}
+
+// sleep reports whether the wait passed without a cancellation.
+func sleep(ctx context.Context, wait time.Duration) bool {
+	if wait > 0 {
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+		}
+	}
+	return ctx.Err() == nil
 }

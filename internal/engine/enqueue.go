@@ -16,25 +16,25 @@ import (
 	"retryx/internal/state"
 )
 
-// Enqueue stores a job for a drainer, ready at once.
-func (e Engine) Enqueue(ctx context.Context, job Job) (state.Item, error) {
+// Add stores a job for a drainer, ready at once.
+func (e Engine) Add(ctx context.Context, job Job) (state.Item, error) {
 	progress := policy.NewProgress(job.Config.Base().Priority, 0, policy.LastFailure{}, time.Now().UTC())
 	return e.begin(job).enqueue(ctx, job.Config.Flags(), progress)
 }
 
-// deferJob stores the job for later. If it cannot, the failure stands as it is.
-func (c *course) deferJob(ctx context.Context) {
-	wait := max(c.settings.Backoff.Wait(1, c.Random()), c.end.comeBack)
-	progress := policy.NewProgress(c.settings.Priority, wait, c.judged.asLastFailure(), time.Now().UTC())
+// deferred stores the job for later. If it cannot, the failure stands as it is.
+func (inv *invocation) deferred(ctx context.Context, o Outcome, own progress) Outcome {
+	s := own.subject.settings
+	wait := max(s.Backoff.Wait(1, inv.Random()), own.stop.ComeBack)
 	// These files tell of this run, and a drainer must not overwrite them.
-	flags := c.job.Config.Flags().Without(config.Report, config.Events)
-	item, err := c.enqueue(ctx, flags, progress)
+	flags := inv.job.Config.Flags().Without(config.Report, config.Events)
+	item, err := inv.enqueue(ctx, flags, policy.NewProgress(s.Priority, wait, own.last.asLastFailure(), time.Now().UTC()))
 	if err != nil {
-		c.emit(Event{Kind: Warned, Message: "the command is not deferred: " + err.Error()})
-		return
+		inv.emit(Event{Kind: Warned, Message: "the command is not deferred: " + err.Error()})
+		return o
 	}
-	o := &c.outcome
 	o.Kind, o.ExitCode, o.Item, o.ComeBack = OutcomeDeferred, ExitTryLater, item.ID, item.UntilReady(time.Now())
+	return o
 }
 
 func (inv *invocation) enqueue(ctx context.Context, flags config.Layer, progress policy.Progress) (state.Item, error) {
@@ -50,31 +50,29 @@ func (inv *invocation) enqueue(ctx context.Context, flags config.Layer, progress
 	if _, err := inv.Runner.SaveInput(&input, state.LargestInput); err != nil {
 		return state.Item{}, err
 	}
-	queue, err := state.OpenQueue(inv.job.Config.Base().State, func(message string) {
-		inv.emit(Event{Kind: Warned, Message: message})
-	})
-	if err != nil {
-		return state.Item{}, err
-	}
 	// The rest belong to whoever drains, and --state may hold a password.
-	flags = flags.Without(config.Command, config.Defer, config.Priority, config.State, config.Color, config.Quiet, config.Verbose)
-	return queue.Add(ctx, state.NewItem(inv.job.Argv, inv.job.Dir, flags.Words(), input.Bytes(), progress))
+	flags = flags.Without(config.Defer, config.Priority, config.State, config.Color, config.Quiet, config.Verbose)
+	return inv.Enqueue(ctx, state.NewItem(inv.job.Argv, inv.job.Dir, flags.Words(), input.Bytes(), progress))
 }
 
 // QueueResult is what the outcome of a drainer's run means for its item. A run
 // that was cut short through no fault of the item's does not count.
 func (o *Outcome) QueueResult() (result policy.RunResult, counts bool) {
 	last := o.LastAttempt()
-	result = policy.RunResult{Failure: last.asLastFailure(), Again: o.Again, Wait: o.ComeBack, Ran: len(o.Attempts) > 0}
+	result = policy.RunResult{Failure: last.asLastFailure(), Again: o.Again, Wait: o.ComeBack, Ran: len(o.Attempts) > 0 || o.Reason == policy.Requeued}
 	switch {
-	case result.Ran && o.Reason == Succeeded:
-	case o.Kind == OutcomeCancelled, result.Ran && (o.Reason == OwnError || o.Reason == ReaderGone):
+	case o.Reason.Succeeded():
+		result.Ran, result.Failure = true, policy.LastFailure{}
+	case o.Hazard != "":
+		result.Failure.Class = cmp.Or(result.Failure.Class, classify.Local)
+		result.Failure.Evidence = strings.TrimPrefix(result.Failure.Evidence+"; "+o.Hazard, "; ")
+	case o.Kind == OutcomeCancelled, result.Ran && (o.Reason == policy.OwnError || o.Reason == policy.ReaderGone):
 		// The command may have done its work even so, and then must not do it again.
 		return result, result.Ran && !last.Finding.Failed()
-	case o.Reason == BreakerOpen:
+	case o.Reason == policy.BreakerOpen:
 		// While another invocation probes, no one can say how long it will take.
 		result.Wait = max(result.Wait, time.Second)
-	case !result.Ran:
+	case len(o.Attempts) == 0:
 		result.Failure = policy.LastFailure{Class: classify.Local, ExitCode: o.ExitCode, Evidence: cmp.Or(o.Detail, string(o.Reason))}
 	}
 	return result, true

@@ -23,6 +23,10 @@ const (
 	Noted          EventKind = "note"
 	Warned         EventKind = "warning"
 	Ended          EventKind = "end"
+	// Concluding comes before the held output is delivered, and GivingUp before
+	// --on-failure, so that the report can be written. Neither is in --events.
+	Concluding EventKind = "concluding"
+	GivingUp   EventKind = "giving_up"
 )
 
 // Event is one step of a run. Only the fields that fit its Kind are set.
@@ -32,6 +36,7 @@ type Event struct {
 	Caller  policy.CallerID
 	Command Command
 	Key     policy.Key
+	Tool    policy.Tool
 	Target  policy.TargetName
 	Attempt Attempt
 	// Wait is the time until the next turn.

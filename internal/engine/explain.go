@@ -3,40 +3,41 @@ package engine
 import (
 	"context"
 	"io"
+	"time"
 
 	"retryx/internal/capture"
 	"retryx/internal/classify"
-	"retryx/internal/runner"
+	"retryx/internal/policy"
+	"retryx/internal/tool"
 )
 
 // Explanation is how a run would judge a failure.
 type Explanation struct {
 	Finding classify.Finding
-	// Reason says why it would not be retried, and is empty if it would.
-	Reason  Reason
-	Detail  string
+	// Stop says why it would not be retried, and is zero if it would.
+	policy.Stop
 	RetryOn string
 }
 
-// Retry reports whether the failure would be retried.
-func (e Explanation) Retry() bool { return e.Reason == "" }
-
-// Explain judges a recorded attempt as the first of a run.
-func (e Engine) Explain(ctx context.Context, job Job, exitCode int, stdout, stderr io.Reader) (Explanation, error) {
-	c := e.begin(job).newCourse(job.Argv, true)
-	var spec runner.Attempt
-	watch := c.watch(&spec)
-	result := runner.Result{ExitCode: exitCode}
+// Explain judges a recorded attempt as the first of a run. The answer depends on
+// the failure and the settings alone, so the shared state stays out of it.
+func Explain(ctx context.Context, job Job, exitCode int, stdout, stderr io.Reader) (Explanation, error) {
+	redactor := job.redactor()
+	s, by := job.subject(redactor), job.criteria(redactor)
+	watch := newWatch(s, tool.Setup{DryRun: true}, false)
+	seen := observation{ended: time.Now()}
 	var err error
-	if result.Stdout, err = replay(stdout, spec.Answer, spec.TapStdout); err == nil {
-		result.Stderr, err = replay(stderr, spec.TapStderr)
+	if seen.Stdout, err = replay(stdout, watch.streams.Answer, watch.streams.TapStdout); err == nil {
+		seen.Stderr, err = replay(stderr, watch.streams.TapStderr)
 	}
-	if c.judged = c.judge(Attempt{Number: 1}, result, watch); err != nil || !c.judged.Finding.Failed() {
-		return Explanation{Reason: Succeeded}, err
+	seen.ExitCode = exitCode
+	j := judge(s, watch.finish(seen, by), by, Attempt{Number: 1})
+	if err != nil || !j.Finding.Failed() {
+		return Explanation{Stop: policy.Stop{Reason: policy.Success}}, err
 	}
-	c.noteFailure(ctx)
-	end := c.objection()
-	return Explanation{Finding: c.judged.Finding, Reason: end.reason, Detail: end.detail, RetryOn: c.settings.RetryOn.String()}, nil
+	s.code = j.Finding.Code
+	settings := s.located(ctx).resolved(job.Config).settings
+	return Explanation{j.Finding, j.asFailure(settings).Objection(limitsOf(settings), 1), settings.RetryOn.String()}, nil
 }
 
 // replay feeds a recorded stream to its watchers, and returns what a run would have captured.

@@ -19,6 +19,7 @@ type fakeRunner struct {
 	// answer gives each run's stderr; none means success.
 	answer func(argv []string) string
 	takes  time.Duration
+	path   string
 	began  time.Time
 	// times are when the runs began, and commands what they and the hooks were.
 	times    []time.Duration
@@ -58,24 +59,26 @@ func (f *fakeRunner) RunAside(_ context.Context, attempt runner.Attempt) runner.
 	return runner.Result{}
 }
 
+func (*fakeRunner) EndLeftovers() error                      { return nil }
+func (*fakeRunner) ReplaceStdout(io.Reader)                  {}
 func (*fakeRunner) Flush() (runner.Ending, error)            { return runner.Exited, nil }
 func (*fakeRunner) SaveInput(io.Writer, int64) (bool, error) { return false, nil }
 
 func newStore() Store { return state.OpenResilient(state.Nowhere(), nil) }
 
-// run runs curl with flags written as "name=value".
+// run runs a client that retryx does not know, with flags written as "name=value".
 func (f *fakeRunner) run(ctx context.Context, store Store, random func() float64, flags ...string) Outcome {
 	layer, err := config.ParseWords(append([]string{"config=" + os.DevNull}, flags...))
 	if err != nil {
 		return Refused(err.Error())
 	}
-	resolver, err := config.Load(layer, nil)
+	resolver, err := config.Load(config.Run, layer, nil)
 	if err != nil {
 		return Refused(err.Error())
 	}
 	f.began = time.Now()
 	e := Engine{Runner: f, Store: store, Emit: func(Event) {}, Random: random}
-	return e.Run(ctx, Job{Argv: []string{"curl", "https://example.com"}, Config: resolver})
+	return e.Run(ctx, Job{Argv: []string{"fetch", "https://example.com" + f.path}, Config: resolver})
 }
 
 func middle() float64 { return 0.5 }

@@ -4,74 +4,79 @@ import (
 	"context"
 	"slices"
 
+	"retryx/internal/classify"
 	"retryx/internal/policy"
 )
 
-// pursueWithFallbacks pursues the job's own command and its fallbacks until one
-// ends the matter, and returns that course.
-func (inv *invocation) pursueWithFallbacks(ctx context.Context, primary *course) *course {
-	var tried [][]string
-	for _, fallback := range inv.promoted(ctx, primary) {
-		inv.fallBack(ctx, fallback, string(primary.target)+" is failing")
-		if tried = append(tried, fallback.argv); !fallback.leavesRoom() {
-			return fallback
+// runWithFallbacks runs the job's own command and its fallbacks until one ends
+// the matter. It returns the progress after the own command, and after the last.
+func (inv *invocation) runWithFallbacks(ctx context.Context, primary subject) (own, last progress) {
+	last = inv.start()
+	primary, promoted := inv.promoted(ctx, primary)
+	for _, fallback := range promoted {
+		if last = inv.fallBack(ctx, fallback, last, string(primary.target)+" is failing"); !inv.mayFollow(last) {
+			return progress{subject: primary}, last
 		}
 	}
-	primary.pursue(ctx)
-	last := primary
-	if !primary.outOfReach() && !primary.judged.Finding.SpentQuota() {
-		return last
+	own = inv.retry(ctx, primary, last)
+	if last = own; !own.outOfReach() && !own.last.Finding.SpentQuota() {
+		return own, last
 	}
 	// By now a provider or a fix may have named fallbacks of its own.
-	for _, argv := range primary.settings.Fallbacks {
-		if last.leavesRoom() && !slices.ContainsFunc(tried, func(done []string) bool { return slices.Equal(done, argv) }) {
-			why := last.whyOut()
-			last = inv.newCourse(argv, false)
-			last.findTargetIfNeeded(ctx)
-			inv.fallBack(ctx, last, why)
+	for _, argv := range own.subject.settings.Fallbacks {
+		tried := slices.ContainsFunc(promoted, func(s subject) bool { return slices.Equal(s.call.Argv, argv) })
+		if !tried && inv.mayFollow(last) {
+			last = inv.fallBack(ctx, inv.locatedIfNeeded(ctx, inv.job.fallback(argv, inv.redactor)), last, last.whyOut())
 		}
 	}
-	return last
+	return own, last
 }
 
 // promoted returns the fallbacks that go first, because the primary's target is failing and theirs is not.
-func (inv *invocation) promoted(ctx context.Context, primary *course) []*course {
-	failing := func(c *course) bool {
-		if c.findTargetIfNeeded(ctx); c.target != "" {
-			c.learn(ctx)
+func (inv *invocation) promoted(ctx context.Context, primary subject) (informed subject, sound []subject) {
+	withHealth := func(s subject) subject {
+		if s = inv.locatedIfNeeded(ctx, s); s.target == "" {
+			return s
 		}
-		return c.health == policy.Failing
+		return s.informed(ctx, inv.Store, inv.job.Config)
 	}
-	if len(primary.settings.Fallbacks) == 0 || !failing(primary) {
-		return nil
+	if len(primary.settings.Fallbacks) == 0 {
+		return primary, nil
 	}
-	var sound []*course
+	if primary = withHealth(primary); primary.health != policy.Failing {
+		return primary, nil
+	}
 	for _, argv := range primary.settings.Fallbacks {
-		if fallback := inv.newCourse(argv, false); !failing(fallback) {
+		if fallback := withHealth(inv.job.fallback(argv, inv.redactor)); fallback.health != policy.Failing {
 			sound = append(sound, fallback)
 		}
 	}
-	return sound
+	return primary, sound
 }
 
-func (inv *invocation) fallBack(ctx context.Context, fallback *course, why string) {
-	inv.emit(Event{Kind: FallingBack, Command: inv.command(fallback.argv), Target: fallback.target, Message: why})
-	fallback.pursue(ctx)
+func (inv *invocation) fallBack(ctx context.Context, fallback subject, p progress, why string) progress {
+	inv.emit(Event{Kind: FallingBack, Command: inv.command(fallback.call.Argv), Target: fallback.target, Message: why})
+	return inv.retry(ctx, fallback, p)
 }
 
-// leavesRoom reports whether another command may run after this course.
-func (c *course) leavesRoom() bool { return c.safeToFollow() && !c.outlasts(0) }
+// mayFollow reports whether another command may run now.
+func (inv *invocation) mayFollow(p progress) bool { return p.leftUndone() && !inv.outlasts(0) }
 
-// safeToFollow reports whether the course failed in a way that leaves the work undone and the streams whole.
-func (c *course) safeToFollow() bool {
-	final := []Reason{Succeeded, HookFailed, Blocked, Cancelled, ReaderGone, OwnError}
-	return !slices.Contains(final, c.end.reason) && c.judged.hazard == "" && c.judged.noRerun == ""
+// leftUndone reports whether the command failed in a way that leaves the work undone and the streams whole.
+func (p progress) leftUndone() bool {
+	final := []policy.Reason{policy.HookFailed, policy.Blocked, policy.Cancelled, policy.ReaderGone, policy.OwnError, policy.StreamsSpent}
+	return !p.stop.Reason.Succeeded() && !slices.Contains(final, p.stop.Reason) && p.last.hazard == "" && p.last.noRerun == ""
 }
 
-func (c *course) whyOut() string {
-	if c.end.reason == BreakerOpen {
-		return "the breaker for " + string(c.target) + " is open"
+// outOfReach reports whether the command ended because its target cannot serve it now.
+func (p progress) outOfReach() bool {
+	return p.stop.Reason == policy.BreakerOpen || p.last.Finding.Class.Verdict() == classify.Transient
+}
+
+func (p progress) whyOut() string {
+	if p.stop.Reason == policy.BreakerOpen {
+		return "the breaker for " + string(p.subject.target) + " is open"
 	}
-	found := c.judged.Finding
-	return string(c.tool()) + " failed with " + string(found.Class) + " (" + string(found.Code) + "): " + found.Evidence
+	found := p.last.Finding
+	return string(p.subject.label()) + " failed with " + string(found.Class) + " (" + string(found.Code) + "): " + found.Evidence
 }

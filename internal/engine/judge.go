@@ -4,143 +4,160 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"os"
+	"slices"
 	"time"
 
 	"retryx/internal/classify"
 	"retryx/internal/command"
+	"retryx/internal/config"
+	"retryx/internal/nested"
+	"retryx/internal/policy"
+	"retryx/internal/redact"
 	"retryx/internal/runner"
-	"retryx/internal/tool"
 )
+
+// criteria are what judging needs beside the attempt.
+type criteria struct {
+	mode  config.Mode
+	rules []classify.UserRule
+	mask  classify.Mask
+}
+
+func (j Job) criteria(redactor *redact.Redactor) criteria {
+	return criteria{j.Config.Mode(), j.Config.Rules(), redactor.Output}
+}
 
 // judgement is an attempt with all that decides whether it is run again.
 type judgement struct {
 	Attempt
-	sighting
 	started time.Time
 	// failure is what selectors look at.
-	failure     classify.Failure
-	cannotStart bool
-	// hazard says why a rerun would be blind, and noRerun why it would be impossible.
-	hazard, noRerun string
-	flagRejected    bool
+	failure classify.Failure
+	// stop is set for an end that is no failure of the command's, and signal for a cancellation.
+	stop   policy.Stop
+	signal os.Signal
+	// toolExit is the exit code as the command gave it.
+	toolExit int
+
+	cannotStart, meantForShell bool
+	isAnswer, alreadyDone      bool
+	callerJudges, isBlank      bool
+	retryMatched, abortMatched bool
+	// hazard says why a rerun would be blind, noRerun why it would be impossible,
+	// and retried which inner run has had the retries already.
+	hazard, noRerun, retried string
+	// applied says what once-only work a successful attempt did.
+	applied string
+
+	// refused and plain are about what retryx added to the command line.
+	refused string
+	plain   bool
+	cleanUp func()
+	steps   []nested.Step
+	lines   []nested.Line
 }
 
-func (c *course) judge(attempt Attempt, result runner.Result, w *watch) judgement {
-	j := judgement{Attempt: attempt, noRerun: result.NoRerun, failure: classify.Failure{
-		Profile: c.program.Tool.Profile, Mask: c.redactor.Text, ExitCode: result.ExitCode, Stdout: result.Stdout, Stderr: result.Stderr, Now: time.Now(),
-	}}
-	j.ExitCode = result.ExitCode
-	if result.Ending == runner.Exited {
-		c.readOutput(&j)
+// judge is a pure function of what was observed.
+func judge(s subject, seen observation, by criteria, attempt Attempt) judgement {
+	attempt.Duration, attempt.Held, attempt.Logs = seen.ended.Sub(seen.started), seen.Held, seen.Logs
+	j := judgement{
+		Attempt: attempt, started: seen.started, failure: seen.failure, toolExit: seen.ExitCode, signal: seen.Signal,
+		noRerun: seen.NoRerun, isBlank: seen.blank.Failed(), retryMatched: seen.retryMatched, abortMatched: seen.abortMatched,
+		refused: seen.reading.Refused, steps: stepsOf(seen.reports),
+	}
+	if seen.Ending == runner.Exited {
+		j = j.byOutput(s, seen, by)
 	} else {
-		c.readEnding(&j, result)
-		if c.part.Read != nil && !j.cannotStart {
-			j.hazard = c.part.Read(tool.End{Stopped: true}).Hazard
-		}
+		j.Finding, j.ExitCode, j.stop = byEnding(s.settings, seen, by.mask)
+		j.toolExit = j.ExitCode
 	}
-	if j.sighting = w.finish(); result.Ending == runner.Exited && !j.Finding.Failed() {
-		j.Finding = cmp.Or(j.blank, j.unexpected)
+	j.cannotStart = j.ExitCode == ExitNotFound || j.ExitCode == ExitNotExecutable
+	j.meantForShell = j.cannotStart && len(s.call.Argv) > 0 && command.MeantForShell(s.call.Argv[0])
+	if !s.settings.AssumeIdempotent {
+		j.hazard, j.applied = hazards(s.call.Effect(), j, seen, by.mode)
 	}
-	if !j.Finding.Failed() {
-		return j
-	}
-	if j.ExitCode == 0 && result.Ending == runner.Exited {
-		j.ExitCode = ExitUnusableOutput
-	}
-	j.failure.ExitCode = j.ExitCode
-	if c.part.Read != nil {
+	if j.failure.ExitCode = j.ExitCode; seen.isTranscript {
 		// Selectors must not see the prompt or the answer.
 		j.failure.Stdout = []byte(j.Finding.Evidence)
 	}
-	j.cannotStart = j.ExitCode == ExitNotFound || j.ExitCode == ExitNotExecutable
-	if c.settings.AssumeIdempotent {
-		j.hazard = ""
-	}
-	j.Finding.Evidence = c.redactor.Text(j.Finding.Evidence)
+	j.EvidenceShown = j.Finding.Failed() && endsWith(seen.failure, j.Finding.Evidence)
 	return j
 }
 
-// readOutput judges a command that came to its own end.
-func (c *course) readOutput(j *judgement) {
-	rules := c.job.Config.Rules()
-	switch {
-	case c.part.Read != nil:
-		outcome := c.part.Read(tool.End{Failure: j.failure, Rules: rules})
-		j.Finding, j.hazard, j.flagRejected = outcome.Finding, outcome.Hazard, outcome.Refused != ""
-	case j.ExitCode != 0:
-		j.Finding = classify.Classify(j.failure, rules)
-		if j.Finding.Class == classify.Unknown && j.Held > 0 && !bytes.Contains(j.failure.Stderr, []byte(j.Finding.Evidence)) {
-			// A line of held stdout that explains nothing is the caller's data, not for the log.
-			j.Finding.Evidence = classify.Classify(classify.Failure{ExitCode: j.ExitCode, Stderr: j.failure.Stderr}, nil).Evidence
+// byOutput judges a command that came to its own end.
+func (j judgement) byOutput(s subject, seen observation, by criteria) judgement {
+	j.Finding, j.ExitCode, j.callerJudges = seen.reading.Finding, seen.ExitCode, seen.reading.CallerJudges
+	switch cause := seen.inner.Cause; {
+	case seen.reading.AlreadyDone:
+		j.Finding, j.ExitCode, j.alreadyDone = classify.Finding{}, 0, true
+	case cause.Finding.Failed():
+		j.Finding = cause.Finding
+		// Someone who gives the outer of two runs its own -n gets both.
+		if cause.Retried && (cause.IsStep || s.settings.Origin(config.MaxRetries) != config.FlagOrigin) {
+			j.retried = string(cause.Tool) + " has been retried in place"
 		}
+	case (seen.reading.Answer || s.call.IsAnswer(seen.ExitCode)) && by.mode != config.Wait:
+		j.Finding, j.isAnswer = classify.Finding{Class: classify.Rejected, Code: classify.CodeAnswer, Evidence: fmt.Sprint("exit status ", seen.ExitCode)}, true
+	case j.Finding.Class == classify.Unknown && j.Held > 0 && !seen.isTranscript && !endsWith(seen.failure, j.Finding.Evidence) && j.ExitCode != 0:
+		// A line of held stdout that explains nothing is the caller's data, not for the log.
+		j.Finding.Evidence = classify.Classify(classify.Failure{ExitCode: j.ExitCode, Stderr: seen.failure.Stderr, Mask: by.mask}, nil).Evidence
+	case !j.Finding.Failed() && seen.forbiddenMatched:
+		j.Finding = forbiddenOutput(seen.failure, by.rules)
+	case !j.Finding.Failed():
+		j.Finding = cmp.Or(seen.blank, seen.unexpected)
+		j.Finding.Evidence = by.mask.Apply(j.Finding.Evidence)
 	}
+	if j.Finding.Failed() && j.ExitCode == 0 {
+		j.ExitCode = ExitUnusableOutput
+	}
+	return j
 }
 
-// readEnding judges by retryx's own record, since a command may exit 0 when it is signalled.
-func (c *course) readEnding(j *judgement, result runner.Result) {
-	found := func(class classify.Class, code classify.Code, exitCode int, evidence string) {
-		j.Finding, j.ExitCode = classify.Finding{Class: class, Code: code, Evidence: evidence}, exitCode
+// forbiddenOutput judges an exit 0 whose output matches --expect not:.
+func forbiddenOutput(f classify.Failure, rules []classify.UserRule) classify.Finding {
+	f.ExitCode, f.Profile = 1, classify.Profile{}
+	if found := classify.Classify(f, rules); found.Class != classify.Unknown {
+		return found
 	}
-	switch result.Ending {
+	return classify.Finding{Class: classify.MalformedOutput, Code: classify.CodeOutputForbidden, Evidence: "the output matches --expect not:"}
+}
+
+// byEnding judges by retryx's own record, since a command may exit 0 when it is signalled.
+func byEnding(s *config.Settings, seen observation, mask classify.Mask) (found classify.Finding, exitCode int, stop policy.Stop) {
+	finding := func(class classify.Class, code classify.Code, evidence string) classify.Finding {
+		return classify.Finding{Class: class, Code: code, Evidence: mask.Apply(evidence)}
+	}
+	switch seen.Ending {
 	case runner.TimedOut:
-		evidence := fmt.Sprintf("still running after --timeout %v", c.settings.Timeout)
-		if c.outlasts(0) {
-			evidence = fmt.Sprintf("still running at --deadline %v", c.settings.Deadline)
+		evidence := fmt.Sprintf("still running after --timeout %v", s.Timeout)
+		if seen.pastDeadline && s.Deadline > 0 {
+			evidence = fmt.Sprintf("still running at --deadline %v", s.Deadline)
+		} else if seen.pastDeadline {
+			evidence = "still running at the enclosing run's --deadline"
 		}
-		found(classify.Timeout, classify.CodeTimeout, ExitTimeout, evidence)
+		return finding(classify.Timeout, classify.CodeTimeout, evidence), ExitTimeout, stop
 	case runner.WentIdle:
-		found(classify.Timeout, classify.CodeTimeout, ExitTimeout, fmt.Sprintf("no output for --idle-timeout %v", c.settings.IdleTimeout))
+		return finding(classify.Timeout, classify.CodeTimeout, fmt.Sprintf("no output for --idle-timeout %v", s.IdleTimeout)), ExitTimeout, stop
 	case runner.NotFound:
-		found(classify.NotFound, classify.CodeNotFound, ExitNotFound, result.Err.Error())
-		j.cannotStart = true
+		return finding(classify.NotFound, classify.CodeNotFound, seen.Err.Error()), ExitNotFound, stop
 	case runner.NotExecutable:
-		found(classify.Local, classify.CodeNotExecutable, ExitNotExecutable, result.Err.Error())
-		j.cannotStart = true
+		return finding(classify.Local, classify.CodeNotExecutable, seen.Err.Error()), ExitNotExecutable, stop
 	case runner.Interrupted:
-		found(classify.Cancelled, classify.CodeCancelled, result.ExitCode, "retryx was cancelled")
+		return finding(classify.Cancelled, classify.CodeCancelled, "retryx was cancelled"), seen.ExitCode, policy.Stop{Reason: policy.Cancelled}
 	case runner.Broken:
-		found(classify.Local, "", ExitOwnError, result.Err.Error())
-	case runner.ReaderGone:
-		if result.ExitCode != 0 {
-			found(classify.Cancelled, classify.CodeCancelled, result.ExitCode, "the reader closed the output")
+		return finding(classify.Local, "", seen.Err.Error()), ExitOwnError, policy.Stop{Reason: policy.OwnError, Detail: seen.Err.Error()}
+	default:
+		if seen.ExitCode != 0 {
+			found = finding(classify.Cancelled, classify.CodeCancelled, "the reader closed the output")
 		}
-	case runner.Exited:
+		return found, seen.ExitCode, policy.Stop{Reason: policy.ReaderGone}
 	}
 }
 
-// refusal returns why the selectors allow no retry, or nothing if they do.
-func (c *course) refusal() Reason {
-	j := c.judged
-	// Blank output is retried at a higher temperature, unless the cause is known to last.
-	warmer := j.blank.Failed() && j.Finding.Class.Verdict() != classify.Permanent
-	switch {
-	case j.cannotStart:
-		return CannotStart
-	case j.abortMatched || c.settings.AbortOn.Match(j.Finding, j.failure):
-		return Aborted
-	case j.retryMatched || warmer || c.settings.RetryOn.Match(j.Finding, j.failure):
-		return ""
-	default:
-		return NotSelected
-	}
-}
-
-// objection returns why this failure is not retried, however many retries are left.
-func (c *course) objection() stop {
-	switch j, refusal := c.judged, c.refusal(); {
-	case refusal == CannotStart && command.MeantForShell(c.argv[0]):
-		return stop{reason: refusal, detail: "a shell's syntax needs -c, as in: retryx run -c 'cd app && make'"}
-	case refusal != "":
-		return stop{reason: refusal, comeBack: j.Finding.RetryAfter}
-	case j.hazard != "":
-		return stop{reason: RerunUnsafe, detail: j.hazard}
-	case j.noRerun != "":
-		return stop{reason: StreamsSpent, detail: j.noRerun}
-	case j.Finding.RetryAfter > c.settings.MaxRetryAfter && c.job.Queued == nil:
-		return stop{reason: WaitTooLong, comeBack: j.Finding.RetryAfter}
-	case j.Finding.Class == classify.MalformedOutput && c.malformed > c.settings.MalformedRetries && c.malformed <= c.settings.MaxRetries:
-		return stop{reason: MalformedSpent}
-	default:
-		return stop{}
-	}
+// endsWith reports whether evidence is one of the last lines of stderr.
+func endsWith(f classify.Failure, evidence string) bool {
+	const closing = 12
+	lines := bytes.Split(f.Stderr, []byte("\n"))
+	return slices.ContainsFunc(lines[max(0, len(lines)-closing):], func(line []byte) bool { return f.Excerpt(string(line)) == evidence })
 }

@@ -4,103 +4,120 @@ import (
 	"context"
 	"time"
 
+	"retryx/internal/config"
+	"retryx/internal/nested"
 	"retryx/internal/policy"
 )
 
-// turn is a place in the schedule. Its attempt may run, or a breaker may skip it.
-type turn struct {
-	number int
-	jitter float64
-	// rest is set on a turn that makes up for a skipped one, early, because the
-	// breaker has closed. It is what was left of the wait, so the turns after it
-	// keep their times.
-	rest time.Duration
-}
-
-// pursue runs the course until something stops it. It is one transaction to be
-// admitted, the attempt with no lock held, one transaction to settle, and a wait.
-func (c *course) pursue(ctx context.Context) {
-	defer c.signOut(ctx)
-	now := turn{number: c.runs + 1, jitter: c.Random()}
-	for {
-		var gate policy.Gate
-		if gate, c.end = c.admit(ctx, now); c.end.stops() {
-			return
+// retry runs one command until something stops it. An attempt is admitted in one
+// transaction, runs with no lock held, is judged, and is settled in another.
+func (inv *invocation) retry(ctx context.Context, s subject, p progress) progress {
+	p = p.turningTo(s)
+	turns := inv.newTurns(p)
+	defer turns.leave(ctx)
+	for !p.stop.Stops() {
+		if p = turns.await(ctx, p); p.stop.Stops() {
+			break
 		}
-		wait := c.pauseAfter(now)
-		if gate == policy.SkipTurn {
-			c.owed++
-			c.emit(Event{Kind: Skipped, Target: c.target, Wait: wait})
-		} else {
-			if c.end = c.attempt(ctx, gate); c.end.stops() {
-				return
-			}
-			if wait, c.end = c.settle(ctx, now); c.end.stops() {
-				return
-			}
-			c.emit(Event{Kind: Retrying, Attempt: c.judged.Attempt, Wait: wait})
+		var setback policy.Failure
+		if p, setback = inv.prepare(ctx, p); p.stop.Stops() {
+			break
 		}
-		if now, c.end = c.wait(ctx, now, wait, c.mayWake(gate)); c.end.stops() {
-			return
+		if setback.Finding.Failed() {
+			p.stop = turns.forfeit(p.subject, setback)
+			continue
 		}
+		if p = p.after(inv.attempt(ctx, p)); p.stop.Stops() {
+			break
+		}
+		if p.last.Finding.Failed() {
+			p.subject = p.subject.informed(ctx, inv.Store, inv.job.Config)
+		}
+		p = turns.settle(ctx, p)
 	}
+	return inv.confirmedAtLast(ctx, p)
 }
 
-// pauseAfter returns the backoff that follows a turn, under the present settings.
-func (c *course) pauseAfter(t turn) time.Duration {
-	if t.rest > 0 {
-		return t.rest
+// mostLines is more than the enclosing run keeps of a stream.
+const mostLines = 20_000
+
+// progress is what a run has done so far. Each step takes one and returns the next.
+type progress struct {
+	// subject is the present command, runs its attempts, and last the latest of them.
+	subject subject
+	runs    int
+	last    judgement
+	// ownExit is the last failing exit code that the command gave itself.
+	ownExit int
+	// inDoubt is the command's first attempt that may have been applied, if its Number is set.
+	inDoubt Attempt
+	// plain means that the program refused what retryx added to its command line.
+	plain bool
+	stop  policy.Stop
+
+	// The rest spans the fallbacks too.
+	attempts []Attempt
+	failure  policy.LastFailure
+	budget   policy.Budget
+	// cleanUp, if set, removes what the latest failed attempt left in the way.
+	cleanUp func()
+	steps   []nested.Step
+	// lines are what the failed attempts printed, kept only for an enclosing run.
+	lines []nested.Line
+}
+
+// start returns the progress of a job before its first attempt.
+func (inv *invocation) start() progress {
+	if item := inv.job.Queued; item != nil {
+		return progress{runs: item.Runs, failure: item.Last}
 	}
-	return c.settings.Backoff.Wait(t.number, t.jitter)
+	return progress{}
 }
 
-// isLast reports whether no turn can follow this one.
-func (c *course) isLast(t turn) bool {
-	return c.job.Queued != nil || t.number > c.settings.MaxRetries || c.outlasts(c.pauseAfter(t))
-}
-
-// mayWake reports whether the wait after a turn ends when the breaker closes. A
-// failed probe's does too, if a skipped turn is owed and the server named no wait.
-func (c *course) mayWake(gate policy.Gate) bool {
-	return gate == policy.SkipTurn || gate != policy.Pass && c.owed > 0 && c.judged.Finding.RetryAfter == 0
-}
-
-// wait sleeps until the next turn or, with watch, until the breaker has closed.
-func (c *course) wait(ctx context.Context, t turn, wait time.Duration, watch bool) (turn, stop) {
-	due := time.Now().Add(wait)
-	var untilProbe time.Duration
-	for left := wait; left > 0; left = time.Until(due) {
-		if watch {
-			var open bool
-			if open, untilProbe = c.lookAtBreaker(ctx); !open {
-				c.owed--
-				c.emit(Event{Kind: Woken, Target: c.target})
-				c.addDelay(wait - left)
-				return turn{number: t.number, rest: left}, stop{}
-			}
-			left = min(left, policy.NextLook(untilProbe, c.Random()))
-		}
-		select {
-		case <-time.After(left):
-		case <-ctx.Done():
-			c.addDelay(wait - time.Until(due))
-			return t, stop{reason: Cancelled}
-		}
+// turningTo begins on another command.
+func (p progress) turningTo(s subject) progress {
+	next := progress{subject: s, attempts: p.attempts, failure: p.failure, budget: p.budget, cleanUp: p.cleanUp, steps: p.steps, lines: p.lines}
+	if p.subject.settings == nil {
+		next.runs = p.runs
 	}
-	c.addDelay(wait)
-	return turn{number: t.number + 1, jitter: c.Random()}, stop{}
+	return next
 }
 
-func (c *course) lookAtBreaker(ctx context.Context) (open bool, untilProbe time.Duration) {
-	c.updateTarget(ctx, func(t policy.Target, now time.Time) policy.Target {
-		open, untilProbe = t.Stops(c.call(), now), t.UntilProbe(c.call(), now)
-		return t
-	})
-	return open || ctx.Err() != nil, untilProbe
-}
-
-func (c *course) addDelay(waited time.Duration) {
-	if n := len(c.outcome.Attempts); n > 0 {
-		c.outcome.Attempts[n-1].Delay += waited
+// after adds an attempt.
+func (p progress) after(j judgement) progress {
+	p.runs, p.last, p.plain, p.stop = j.Number, j, j.plain, j.stop
+	if len(p.lines) > mostLines {
+		p.lines = p.lines[len(p.lines)-mostLines:]
 	}
+	p.attempts, p.steps, p.lines = append(p.attempts, j.Attempt), append(p.steps, j.steps...), append(p.lines, j.lines...)
+	if !j.Finding.Failed() || j.stop.Stops() {
+		return p
+	}
+	p.failure, p.cleanUp, p.subject.code = j.asLastFailure(), j.cleanUp, j.Finding.Code
+	if j.ExitCode != ExitUnusableOutput {
+		p.ownExit = j.ExitCode
+	}
+	if j.inDoubt() && p.inDoubt.Number == 0 {
+		p.inDoubt = j.Attempt
+	}
+	return p
 }
+
+// withLast returns the progress with its latest attempt changed.
+func (p progress) withLast(change func(*Attempt)) progress {
+	if n := len(p.attempts); n > 0 {
+		change(&p.attempts[n-1])
+	}
+	return p
+}
+
+func (p progress) waited(wait time.Duration) progress {
+	if wait == 0 {
+		return p
+	}
+	return p.withLast(func(a *Attempt) { a.Delay += wait })
+}
+
+// charges reports whether failures count against a Budget. Nobody named a step,
+// and its script may expect it to fail.
+func (inv *invocation) charges() bool { return inv.mode == config.Run || inv.mode == config.Queued }

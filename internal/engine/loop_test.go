@@ -74,7 +74,7 @@ func TestAProbeCommandGuardsTheTarget(t *testing.T) {
 			{0, "passing", "shed []"},
 			{31 * time.Second, "failing", "shed [failing]"},
 			{29 * time.Second, "passing", "shed []"},
-			{2 * time.Second, "passing", "success [passing curl https://example.com]"},
+			{2 * time.Second, "passing", "success [passing fetch https://example.com]"},
 		} {
 			time.Sleep(step.after)
 			fake := answering("")

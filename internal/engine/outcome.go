@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"retryx/internal/classify"
+	"retryx/internal/config"
+	"retryx/internal/nested"
 	"retryx/internal/policy"
 	"retryx/internal/state"
 )
@@ -36,31 +38,6 @@ const (
 	OutcomeCancelled OutcomeKind = "cancelled"
 )
 
-// Reason says why a run stopped. The zero value means that it goes on.
-type Reason string
-
-// The reasons.
-const (
-	Succeeded      Reason = "succeeded"
-	CannotStart    Reason = "cannot_start"
-	Aborted        Reason = "aborted"
-	NotSelected    Reason = "not_selected"
-	RerunUnsafe    Reason = "rerun_unsafe"
-	StreamsSpent   Reason = "streams_spent"
-	RetriesSpent   Reason = "retries_spent"
-	MalformedSpent Reason = "malformed_retries_spent"
-	BudgetSpent    Reason = "budget_spent"
-	WaitTooLong    Reason = "wait_too_long"
-	PastDeadline   Reason = "deadline"
-	HookFailed     Reason = "hook_failed"
-	Requeued       Reason = "requeued"
-	BreakerOpen    Reason = "breaker_open"
-	Blocked        Reason = "blocked"
-	Cancelled      Reason = "cancelled"
-	ReaderGone     Reason = "reader_gone"
-	OwnError       Reason = "own_error"
-)
-
 // Attempt is one execution of a command.
 type Attempt struct {
 	// Number counts from 1 for each command, up to Of, which may be policy.Unlimited.
@@ -69,31 +46,43 @@ type Attempt struct {
 	// ExitCode is the one that retryx would exit with, had it stopped here.
 	ExitCode int
 	Finding  classify.Finding
-	Duration time.Duration
+	// EvidenceShown means that the command's own last lines on stderr hold the evidence.
+	EvidenceShown bool
+	Duration      time.Duration
 	// Delay is the time waited after it.
 	Delay time.Duration
 	// Held counts the bytes of stdout that a further attempt drops.
 	Held int64
+	// Logs are its files under --log-dir.
+	Logs []string
 	// Temperature is set under --escalate-temp.
 	Temperature string
 }
 
 // Outcome is how a run ended.
 type Outcome struct {
+	Mode   config.Mode
 	Kind   OutcomeKind
-	Reason Reason
+	Reason policy.Reason
 	// Detail completes the Reason, as a clause.
 	Detail   string
 	ExitCode int
 	// Signal is the one that retryx must die of, if any.
 	Signal os.Signal
 
-	Command  Command
+	Command Command
+	Tool    policy.Tool
+	// Name is the key if it was named, and else the Tool. It holds no argument.
+	Name     string
 	Key      policy.Key
 	Budget   policy.Budget
 	Target   policy.TargetName
 	Attempts []Attempt
-	Elapsed  time.Duration
+	// Steps are the inner runs that failed or were retried.
+	Steps []nested.Step
+	// Hazard, if set, says why running the command again would be blind.
+	Hazard  string
+	Elapsed time.Duration
 	// RetryOn is the selector list that was in force at the end.
 	RetryOn string
 	// Again means that a later run could succeed and would be safe, after ComeBack.
@@ -113,7 +102,7 @@ func (o *Outcome) LastAttempt() Attempt {
 
 // Refused is the outcome of a run that retryx could not begin.
 func Refused(message string) Outcome {
-	return Outcome{Kind: OutcomeFailure, Reason: OwnError, Detail: message, ExitCode: ExitOwnError}
+	return Outcome{Kind: OutcomeFailure, Reason: policy.OwnError, Detail: message, ExitCode: ExitOwnError}
 }
 
 func (a Attempt) asLastFailure() policy.LastFailure {

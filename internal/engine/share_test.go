@@ -4,23 +4,27 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
 )
 
-// world is a target that goes down and up, and the clients that call it.
+const refused = "curl: (7) Failed to connect to example.com port 443: Connection refused"
+
+// world is a host and the clients that call it.
 type world struct {
-	// flips are when the target changes; it starts down.
-	flips   []time.Duration
+	// answer gives the stderr of a request for a path, which is its nth, at a time.
+	answer  func(path string, nth int, at time.Duration) string
 	clients []client
 }
 
 type client struct {
-	arrives time.Duration
-	retries int
-	flags   []string
+	arrives, takes time.Duration
+	retries        int
+	path           string
+	flags          []string
 	// jitter is the same on every draw, so that both modes have one schedule.
 	jitter float64
 }
@@ -30,18 +34,29 @@ type visit struct {
 	times   []time.Duration
 }
 
+// randomWorld has an outage, and paths that are broken, limited, or fail their first requests.
 func randomWorld(random *rand.Rand, clients int) world {
 	upTo := func(most time.Duration) time.Duration { return time.Duration(random.Int64N(int64(most))) }
-	var w world
 	scale := []time.Duration{300 * time.Millisecond, 5 * time.Second, time.Minute}[random.IntN(3)]
-	for at := time.Duration(0); len(w.flips) < 40; at += upTo(scale / 4) {
-		at += upTo(scale)
-		w.flips = append(w.flips, at, at+upTo(scale/4))
-		at = w.flips[len(w.flips)-1]
-	}
-	for range clients {
+	outageEnds, brokenEnds, limitEnds, flaky := upTo(scale), upTo(4*scale), upTo(2*scale), random.IntN(5)
+	outage := []string{unavailable, refused}[random.IntN(2)]
+	limited := fmt.Sprint("HTTP/1.1 429 Too Many Requests\nRetry-After: ", 1+random.IntN(90))
+	w := world{answer: func(path string, nth int, at time.Duration) string {
+		switch {
+		case at < outageEnds:
+			return outage
+		case path == "/dead", path == "/broken" && at < brokenEnds, strings.HasPrefix(path, "/flaky") && nth <= flaky:
+			return unavailable
+		case path == "/limited" && at < limitEnds:
+			return limited
+		}
+		return ""
+	}}
+	for i := range clients {
 		c := client{arrives: upTo(10 * time.Second), retries: random.IntN(12), jitter: random.Float64()}
-		c.flags = []string{fmt.Sprint("max-retries=", c.retries), fmt.Sprint("delay=", 50*time.Millisecond+upTo(time.Second)), "max-delay=8", "budget-attempts=inf"}
+		c.takes = []time.Duration{0, upTo(time.Second)}[random.IntN(2)]
+		c.path = []string{"/sound", "/dead", "/broken", "/limited", fmt.Sprint("/flaky", i)}[random.IntN(5)]
+		c.flags = []string{fmt.Sprint("max-retries=", c.retries), fmt.Sprint("delay=", 50*time.Millisecond+upTo(time.Second)), "max-delay=8"}
 		if random.IntN(4) == 0 {
 			c.flags = append(c.flags, fmt.Sprint("deadline=", time.Second+upTo(20*time.Second)))
 		}
@@ -56,17 +71,19 @@ func (w world) play(t *testing.T, mode string, inTurn bool) []visit {
 	visits := make([]visit, len(w.clients))
 	synctest.Test(t, func(t *testing.T) {
 		began, store := time.Now(), newStore()
-		answer := func([]string) string {
-			if flipped, _ := slices.BinarySearch(w.flips, time.Since(began)); flipped%2 == 0 {
-				return unavailable
-			}
-			return ""
-		}
 		var running sync.WaitGroup
 		for i, c := range w.clients {
 			running.Go(func() {
 				time.Sleep(c.arrives - time.Since(began))
-				fake := &fakeRunner{answer: answer}
+				fake := &fakeRunner{path: c.path, takes: c.takes}
+				reached := 0
+				fake.answer = func([]string) string {
+					answer := w.answer(c.path, reached+1, time.Since(began))
+					if answer != refused {
+						reached++
+					}
+					return answer
+				}
 				outcome := fake.run(t.Context(), store, func() float64 { return c.jitter }, append(c.flags, "breaker="+mode)...)
 				visits[i] = visit{outcome, fake.times}
 			})
@@ -79,27 +96,24 @@ func (w world) play(t *testing.T, mode string, inTurn bool) []visit {
 	return visits
 }
 
-func TestShareNeverAddsAnAttemptNorMovesTheLastOne(t *testing.T) {
+func TestShareNeverCostsASuccessNorAddsAnAttempt(t *testing.T) {
 	saved := 0
-	for seed := range uint64(60) {
+	for seed := range uint64(80) {
 		random := rand.New(rand.NewPCG(seed, 1))
-		w := randomWorld(random, 2+random.IntN(30))
-		// With the target never up, off mode shows when each last turn is due.
-		schedule := world{clients: w.clients}.play(t, "off", false)
+		w := randomWorld(random, 2+random.IntN(25))
+		off := w.play(t, "off", false)
 		for i, got := range w.play(t, "share", false) {
-			if len(got.times) == 0 || len(got.times) > w.clients[i].retries+1 {
-				t.Fatalf("seed %d, client %d ran %d times with %d retries: %+v", seed, i, len(got.times), w.clients[i].retries, got.outcome)
+			if len(got.times) == 0 || got.times[0] != 0 || len(got.times) > w.clients[i].retries+1 {
+				t.Fatalf("seed %d, client %d ran at %v with %d retries", seed, i, got.times, w.clients[i].retries)
 			}
-			if due := schedule[i].times; got.outcome.Kind != OutcomeSuccess {
-				saved += len(due) - len(got.times)
-				if got.times[len(got.times)-1] != due[len(due)-1] {
-					t.Fatalf("seed %d, client %d gave up after %v, but its turns are %v", seed, i, got.times, due)
-				}
+			if off[i].outcome.Kind == OutcomeSuccess && got.outcome.Kind != OutcomeSuccess {
+				t.Fatalf("seed %d, %+v gave up after %v, but succeeds without the breaker, at %v", seed, w.clients[i], got.times, off[i].times)
 			}
+			saved += len(off[i].times) - len(got.times)
 		}
 	}
-	if saved == 0 {
-		t.Error("no turn was ever skipped")
+	if saved <= 0 {
+		t.Errorf("%d calls were saved", saved)
 	}
 }
 
@@ -117,22 +131,28 @@ func TestShareLeavesALoneInvocationAlone(t *testing.T) {
 
 func TestShareWakesThoseThatSkipped(t *testing.T) {
 	const outage = 12 * time.Second
-	w := world{flips: []time.Duration{outage}}
+	w := world{answer: func(_ string, _ int, at time.Duration) string {
+		if at < outage {
+			return unavailable
+		}
+		return ""
+	}}
 	for i := range 40 {
 		w.clients = append(w.clients, client{
 			arrives: time.Duration(i) * time.Millisecond, jitter: float64(i) / 40, flags: []string{"max-retries=12", "delay=200ms", "max-delay=8"},
 		})
 	}
-	calls := 0
-	for i, got := range w.play(t, "share", false) {
-		if calls += len(got.times) - 1; got.outcome.Kind != OutcomeSuccess {
-			t.Errorf("client %d: %+v", i, got.outcome)
+	total := func(mode string) (retries int, waited time.Duration) {
+		for i, got := range w.play(t, mode, false) {
+			if got.outcome.Kind != OutcomeSuccess {
+				t.Fatalf("client %d: %+v", i, got.outcome)
+			}
+			retries, waited = retries+len(got.times)-2, waited+got.times[len(got.times)-1]-outage
 		}
-		if served := got.times[len(got.times)-1]; served > outage+2*time.Second {
-			t.Errorf("client %d slept until %v", i, served)
-		}
+		return retries, waited
 	}
-	if calls > 40 {
-		t.Errorf("the outage took %d calls", calls)
+	retries, waited := total("share")
+	if retriesOff, waitedOff := total("off"); 8*retries > retriesOff || 2*waited > waitedOff {
+		t.Errorf("%d failed retries and %v of waiting, against %d and %v without the breaker", retries, waited, retriesOff, waitedOff)
 	}
 }

@@ -2,67 +2,100 @@ package engine
 
 import (
 	"io"
+	"slices"
+	"time"
 
 	"retryx/internal/classify"
 	"retryx/internal/expect"
+	"retryx/internal/nested"
 	"retryx/internal/runner"
 	"retryx/internal/tool"
 )
 
 // watch is all that reads an attempt's output as it streams past. A plain run has none of it.
 type watch struct {
-	// expected is --expect, and nonBlank is --escalate-temp.
-	expected, nonBlank     *expect.Check
-	retryMatch, abortMatch []*expect.Check
+	call tool.Call
+	part tool.Attempt
+	// streams has the writers that the runner is to feed.
+	streams runner.Attempt
+	// expected is --expect, forbidden its not: patterns, and nonBlank is --escalate-temp.
+	expected, nonBlank                *expect.Check
+	forbidden, retryMatch, abortMatch []*expect.Check
 }
 
-// sighting is what a watch saw.
-type sighting struct {
-	unexpected, blank          classify.Finding
-	retryMatched, abortMatched bool
+// observation is all that is known of an attempt, before it is judged.
+type observation struct {
+	runner.Result
+	started, ended time.Time
+	pastDeadline   bool
+	// inDoubt means that an earlier attempt may have been applied.
+	inDoubt bool
+	reports []nested.Report
+
+	// The rest is added by watch.finish.
+	failure classify.Failure
+	inner   nested.Reading
+	reading tool.Reading
+	// isTranscript means that stdout holds an agent's prompt and answer.
+	isTranscript                                 bool
+	unexpected, blank                            classify.Finding
+	forbiddenMatched, retryMatched, abortMatched bool
 }
 
-// watch connects the checks that the settings ask for to an attempt's streams.
-func (c *course) watch(attempt *runner.Attempt) *watch {
-	w := &watch{}
-	if len(c.settings.Expect) > 0 {
-		w.expected = c.newCheck(&attempt.Answer, c.settings.Expect...)
-	}
-	if c.settings.EscalateTemp {
-		w.nonBlank = c.newCheck(&attempt.Answer, expect.NonEmpty())
-	}
-	c.part = c.program.Begin(tool.Setup{Answer: attempt.Answer, PromptRetries: c.settings.PromptRetries, Plain: c.withoutInnerLayer})
-	if c.part.Stdout != nil {
-		attempt.Answer = c.part.Stdout
-	}
-	for _, tap := range []*io.Writer{&attempt.TapStdout, &attempt.TapStderr} {
-		for _, pattern := range c.settings.RetryMatch {
-			w.retryMatch = append(w.retryMatch, c.newCheck(tap, pattern))
+// newWatch prepares the tool's part in an attempt, and the checks that the settings ask for.
+func newWatch(s subject, setup tool.Setup, onTerminal bool) *watch {
+	w := &watch{call: s.call}
+	check := func(stream *io.Writer, all ...expect.Expectation) *expect.Check {
+		added := expect.NewCheck(all)
+		if onTerminal {
+			added.FromTerminal()
 		}
-		for _, pattern := range c.settings.AbortMatch {
-			w.abortMatch = append(w.abortMatch, c.newCheck(tap, pattern))
+		if *stream == nil {
+			*stream = added
+		} else {
+			*stream = io.MultiWriter(*stream, added)
 		}
+		return added
+	}
+	onBoth := func(patterns []expect.Expectation) (checks []*expect.Check) {
+		for _, pattern := range patterns {
+			checks = append(checks, check(&w.streams.TapStdout, pattern), check(&w.streams.TapStderr, pattern))
+		}
+		return checks
+	}
+	if wanted := slices.DeleteFunc(slices.Clone(s.settings.Expect), expect.Expectation.Forbids); len(wanted) > 0 {
+		w.expected = check(&setup.Answer, wanted...)
+	}
+	if s.settings.EscalateTemp {
+		w.nonBlank = check(&setup.Answer, expect.NonEmpty())
+	}
+	w.forbidden = onBoth(slices.DeleteFunc(slices.Clone(s.settings.Expect), func(e expect.Expectation) bool { return !e.Forbids() }))
+	w.retryMatch, w.abortMatch = onBoth(s.settings.RetryMatch), onBoth(s.settings.AbortMatch)
+
+	setup.PromptRetries = s.settings.PromptRetries
+	if w.part, w.streams.Answer = s.call.Begin(setup), setup.Answer; w.part.Stdout != nil {
+		w.streams.Answer = w.part.Stdout
 	}
 	return w
 }
 
-// newCheck adds a check to those that stream already feeds.
-func (c *course) newCheck(stream *io.Writer, all ...expect.Expectation) *expect.Check {
-	check := expect.NewCheck(all)
-	if c.job.OnTerminal {
-		check.FromTerminal()
+// finish ends the tool's reading, and then the checks that it feeds.
+func (w *watch) finish(seen observation, by criteria) observation {
+	seen.inner = nested.Read(seen.reports, w.call, seen.ExitCode, seen.Stdout, seen.Stderr)
+	seen.failure = classify.Failure{
+		Profile: w.call.Tool.Profile, ExitCode: seen.ExitCode, Stdout: seen.inner.Stdout, Stderr: seen.inner.Stderr, Now: seen.ended, Mask: by.mask,
 	}
-	if *stream == nil {
-		*stream = check
+	end := tool.End{Failure: seen.failure, Rules: by.rules, Stopped: seen.Ending != runner.Exited, InDoubt: seen.inDoubt}
+	if w.part.Read != nil {
+		seen.reading = w.part.Read(end)
 	} else {
-		*stream = io.MultiWriter(*stream, check)
+		seen.reading.Finding = end.Classified()
 	}
-	return check
-}
-
-// finish ends every check. The transcript must have been read to its end first.
-func (w *watch) finish() sighting {
-	seen := sighting{retryMatched: anyHolds(w.retryMatch), abortMatched: anyHolds(w.abortMatch)}
+	if w.part.Close != nil {
+		w.part.Close()
+	}
+	seen.isTranscript = w.part.Stdout != nil
+	seen.forbiddenMatched, seen.retryMatched, seen.abortMatched = anyMatches(w.forbidden), anyMatches(w.retryMatch), anyMatches(w.abortMatch)
 	if w.expected != nil {
 		seen.unexpected = w.expected.Finding()
 	}
@@ -72,10 +105,10 @@ func (w *watch) finish() sighting {
 	return seen
 }
 
-func anyHolds(checks []*expect.Check) bool {
-	holds := false
+// anyMatches ends every check.
+func anyMatches(checks []*expect.Check) (matches bool) {
 	for _, check := range checks {
-		holds = !check.Finding().Failed() || holds
+		matches = !check.Finding().Failed() || matches
 	}
-	return holds
+	return matches
 }

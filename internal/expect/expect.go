@@ -2,7 +2,6 @@
 package expect
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -18,6 +17,7 @@ const (
 	oneJSON       = "json"
 	jsonLines     = "ndjson"
 	patternPrefix = "re:"
+	absentPrefix  = "not:"
 	// lineAnchors makes ^ and $ mean what they do in grep.
 	lineAnchors = "(?m)"
 )
@@ -31,10 +31,12 @@ type Expectation struct {
 // NonEmpty expects something other than white space.
 func NonEmpty() Expectation { return Expectation{what: nonEmpty} }
 
-// Parse reads nonempty, json, ndjson or re:PATTERN.
+// Parse reads nonempty, json, ndjson, re:PATTERN or not:PATTERN.
 func Parse(what string) (Expectation, error) {
-	if pattern, found := strings.CutPrefix(what, patternPrefix); found {
-		return parsePattern(pattern)
+	for _, prefix := range []string{patternPrefix, absentPrefix} {
+		if pattern, found := strings.CutPrefix(what, prefix); found {
+			return parsePattern(prefix, pattern)
+		}
 	}
 	switch name := strings.ToLower(what); name {
 	case nonEmpty, oneJSON, jsonLines:
@@ -44,21 +46,24 @@ func Parse(what string) (Expectation, error) {
 	if strings.EqualFold(what, "jsonl") {
 		hint = suggest.Hint(jsonLines, []string{jsonLines})
 	}
-	return Expectation{}, fmt.Errorf("%q is not nonempty, json, ndjson or re:PATTERN%s", what, hint)
+	return Expectation{}, fmt.Errorf("%q is not nonempty, json, ndjson, re:PATTERN or not:PATTERN%s", what, hint)
 }
 
-func parsePattern(pattern string) (Expectation, error) {
+func parsePattern(prefix, pattern string) (Expectation, error) {
 	if pattern == "" {
 		// Most likely an unset variable, and it would let any output pass.
-		return Expectation{}, errors.New(`"re:" needs a pattern after it`)
+		return Expectation{}, fmt.Errorf("%q needs a pattern after it", prefix)
 	}
 	// Compiled as typed first, so that an error quotes only the user's own text.
 	compiled, err := regexp.Compile(pattern)
 	if err == nil {
 		compiled, err = regexp.Compile(lineAnchors + pattern)
 	}
-	return Expectation{what: patternPrefix + pattern, pattern: compiled}, err
+	return Expectation{what: prefix + pattern, pattern: compiled}, err
 }
+
+// Forbids reports whether a match is a failure, in either stream. Its Check passes on a match, as for re:.
+func (e Expectation) Forbids() bool { return strings.HasPrefix(e.what, absentPrefix) }
 
 // String returns the expectation as Parse reads it.
 func (e Expectation) String() string { return e.what }

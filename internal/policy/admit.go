@@ -19,15 +19,27 @@ const (
 	Refuse
 )
 
-// Admit decides a turn. In share mode an invocation's last turn always runs, and
-// so does every turn of one that has the target to itself.
-func (t Target) Admit(call Call, lastTurn bool, now time.Time) (Target, Gate) {
+// Urgency is how far a shared breaker may hold an attempt back.
+type Urgency int
+
+// The urgencies.
+const (
+	// Regular is a turn that may be skipped, unless its invocation has the target to itself.
+	Regular Urgency = iota
+	// MustRun is never skipped.
+	MustRun
+	// Early runs only as the probe, or once the breaker has closed.
+	Early
+)
+
+// Admit decides an attempt.
+func (t Target) Admit(call Call, urgency Urgency, now time.Time) (Target, Gate) {
 	current := t.AsOf(now)
 	if !current.Stops(call, now) {
 		return t, Pass
 	}
 	busy := current.Breaker.probedByOther(call.ID, now) || current.Tools[call.Tool].probedByOther(call.ID, now)
-	entitled := call.Rules.Mode == Share && (lastTurn || !busy && current.alone(call.ID))
+	entitled := call.Rules.Mode == Share && (urgency == MustRun || urgency == Regular && !busy && current.alone(call.ID))
 	switch {
 	case entitled && busy:
 		return t, Pass
@@ -52,7 +64,16 @@ func (t Target) Stops(call Call, now time.Time) bool {
 
 // UntilProbe returns how long it is until the caller's breakers allow a probe.
 func (t Target) UntilProbe(call Call, now time.Time) time.Duration {
-	return max(t.Breaker.asOf(now).untilProbe(call.Rules, now), t.Tools[call.Tool].asOf(now).untilProbe(call.Rules, now))
+	return max(t.Breaker.asOf(now).untilProbe(call, now), t.Tools[call.Tool].asOf(now).untilProbe(call, now))
+}
+
+// failedFor reports whether an attempt has failed since a moment in a way that
+// the caller's would have too.
+func (t Target) failedFor(call Call, since time.Time) bool {
+	answers := func(b Breaker) bool {
+		return b.Rest.From.After(since) && (b.Unreachable || b.Request != "" && b.Request == call.Request)
+	}
+	return answers(t.Breaker) || answers(t.Tools[call.Tool])
 }
 
 // NextLook returns how long an invocation that skipped a turn sleeps before it

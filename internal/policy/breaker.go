@@ -27,6 +27,8 @@ const (
 	probeLease = 7 * time.Second
 	// LeaseRenewal is how often a living prober renews its slot.
 	LeaseRenewal = 2 * time.Second
+	// outageShare makes shared probes thin out as an outage ages.
+	outageShare = 30
 	// longestNamedWait bounds what one odd answer from a server can do to everyone.
 	longestNamedWait = 24 * time.Hour
 )
@@ -36,7 +38,7 @@ type BreakerRules struct {
 	Mode      BreakerMode
 	Threshold int
 	OpenFor   time.Duration
-	// Delay is the least spacing of probes in share mode.
+	// Delay is half the least spacing of probes in share mode.
 	Delay time.Duration
 }
 
@@ -49,8 +51,12 @@ type Breaker struct {
 	OpenedAt time.Time `json:"opened_at,omitzero"`
 	// Rest runs from the last failure for its caller's --breaker-open.
 	Rest Span `json:"rest,omitzero"`
-	// NamedWait is the wait that the server asked for.
+	// Request and Unreachable describe the last failure.
+	Request     Request `json:"request,omitempty"`
+	Unreachable bool    `json:"unreachable,omitempty"`
+	// NamedWait is the wait that the server asked for, and NamedTo whom it asked.
 	NamedWait Span     `json:"named_wait,omitzero"`
+	NamedTo   Request  `json:"named_to,omitempty"`
 	Prober    Presence `json:"prober,omitzero"`
 }
 
@@ -89,15 +95,18 @@ func (b Breaker) asOf(now time.Time) Breaker {
 }
 
 // untilProbe returns how long an open breaker allows no probe.
-func (b Breaker) untilProbe(rules BreakerRules, now time.Time) time.Duration {
+func (b Breaker) untilProbe(call Call, now time.Time) time.Duration {
 	if !b.open() {
 		return 0
 	}
-	pause := rules.OpenFor
-	if rules.Mode == Share {
-		pause = min(max(b.Rest.From.Sub(b.Since)/10, rules.Delay), pause)
+	pause, named := call.Rules.OpenFor, b.NamedWait.left(now)
+	if call.Rules.Mode == Share {
+		pause = min(2*call.Rules.Delay+b.Rest.From.Sub(b.Since)/outageShare, pause)
+		if b.NamedTo != call.Request {
+			named = min(named, spanOf(b.NamedWait.From, call.Rules.OpenFor).left(now))
+		}
 	}
-	return max(spanOf(b.Rest.From, pause).left(now), b.NamedWait.left(now))
+	return max(spanOf(b.Rest.From, pause).left(now), named)
 }
 
 func (b Breaker) probedByOther(id CallerID, now time.Time) bool {
@@ -117,10 +126,10 @@ func (b Breaker) released(id CallerID) Breaker {
 }
 
 // failed counts a failure. One from an attempt that began before the breaker
-// opened is old news, apart from the wait that it names.
+// opened does not count, apart from the wait that it names.
 func (b Breaker) failed(call Call, failure CallFailure, now time.Time) Breaker {
 	if wait := min(failure.RetryAfter, longestNamedWait); wait > b.NamedWait.left(now) {
-		b.NamedWait = spanOf(now, wait)
+		b.NamedWait, b.NamedTo = spanOf(now, wait), call.Request
 	}
 	if failure.Started.Before(b.OpenedAt) && b.Prober.ID != call.ID {
 		return b
@@ -131,6 +140,6 @@ func (b Breaker) failed(call Call, failure CallFailure, now time.Time) Breaker {
 	if !b.open() && b.Failures >= call.Rules.Threshold {
 		b.OpenedAt = now
 	}
-	b.Rest = spanOf(now, call.Rules.OpenFor)
+	b.Rest, b.Request, b.Unreachable = spanOf(now, call.Rules.OpenFor), call.Request, failure.Unreachable
 	return b
 }

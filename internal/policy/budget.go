@@ -54,8 +54,10 @@ type Charge struct {
 	Repairable bool
 	// Stagnant means that --advisory covers the failure.
 	Stagnant bool
-	Hashed   bool
-	Block    bool
+	// Continues means that the invocation has retries left, which the Budget may not cut short.
+	Continues bool
+	Hashed    bool
+	Block     bool
 	// Dir is set for a hashed key.
 	Dir string
 }
@@ -64,7 +66,7 @@ type Charge struct {
 func (b Budget) Charged(charge Charge, limits BudgetLimits, now time.Time) Budget {
 	b.Attempts++
 	switch {
-	case charge.Repairable && b.Attempts < limits.Attempts:
+	case charge.Continues, charge.Repairable && b.Attempts < limits.Attempts:
 		b.Decision = Retry
 	case b.Resets < limits.Resets:
 		b.Decision, b.Attempts, b.Resets = AutoReset, 0, b.Resets+1

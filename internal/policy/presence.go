@@ -6,9 +6,9 @@ import (
 )
 
 const (
-	// witnesses is how many waiting invocations a target remembers. The only
+	// mostCallers is how many waiting invocations a target remembers. The only
 	// question is whether there is another, so a herd need not all sign in.
-	witnesses = 3
+	mostCallers = 3
 	// lateness is how long after its turn is due an invocation still counts as there.
 	lateness = time.Second
 )
@@ -26,7 +26,7 @@ type Presence struct {
 // are known to be waiting.
 func (t Target) Awaiting(call Call, wait time.Duration, now time.Time) Target {
 	others := without(t.Callers, func(p Presence) bool { return p.ID == call.ID || p.left(now) == 0 })
-	if call.Rules.Mode == Off || t.Breaker.Failures+t.Tools[call.Tool].Failures == 0 || len(others) >= witnesses {
+	if call.Rules.Mode == Off || t.Breaker.Failures+t.Tools[call.Tool].Failures == 0 || len(others) >= mostCallers {
 		return t
 	}
 	stay := Span{From: now, Until: now.Add(wait).Add(lateness)}

@@ -30,18 +30,23 @@ type Target struct {
 	Recoveries []Recovery       `json:"recoveries,omitempty"`
 }
 
+// Request is a hash that is the same for the same command in the same folder.
+type Request string
+
 // Call is one invocation's use of a target.
 type Call struct {
-	ID    CallerID
-	Tool  Tool
-	Rules BreakerRules
+	ID      CallerID
+	Tool    Tool
+	Request Request
+	Rules   BreakerRules
 }
 
 // CallFailure is a failed attempt, as its target sees it.
 type CallFailure struct {
-	Class      classify.Class
-	Started    time.Time
-	RetryAfter time.Duration
+	Class       classify.Class
+	Started     time.Time
+	RetryAfter  time.Duration
+	Unreachable bool
 }
 
 // Failed records a failure in the history and in the breaker it counts against.

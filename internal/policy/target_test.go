@@ -22,7 +22,7 @@ func failedTimes(target Target, n int, class classify.Class, now time.Time) Targ
 
 func expectGate(t *testing.T, target Target, call Call, now time.Time, want Gate) Target {
 	t.Helper()
-	target, got := target.Admit(call, false, now)
+	target, got := target.Admit(call, Regular, now)
 	if got != want {
 		t.Fatalf("%s at %v gets gate %d, want %d", call.ID, now.Sub(epoch), got, want)
 	}
@@ -73,7 +73,7 @@ func TestTimeoutsStopOneToolOnly(t *testing.T) {
 }
 
 func TestShareSpacesProbesByTheOutagesAge(t *testing.T) {
-	for _, test := range []struct{ age, spacing float64 }{{2, 1}, {100, 10}, {280, 28}} {
+	for _, test := range []struct{ age, spacing float64 }{{3, 2.1}, {90, 5}, {270, 11}} {
 		target := failedTimes(failedTimes(Target{}, 5, classify.Network, epoch), 1, classify.Network, at(test.age))
 		target = target.Awaiting(caller("other", Share), time.Hour, at(test.age))
 		expectGate(t, target, caller("a", Share), at(test.age+test.spacing-0.1), SkipTurn)

@@ -79,6 +79,9 @@ func (c Call) As(name command.Name) Call {
 // whose real arguments are out of sight.
 func (c Call) Opaque() bool { return c.Tool != c.own }
 
+// IsKnown reports whether the program is in the table.
+func (c Call) IsKnown() bool { return c.own != &unknown }
+
 // Rewritable reports whether WithArgs can change the arguments.
 func (c Call) Rewritable() bool { return !c.InScript && !c.Opaque() }
 

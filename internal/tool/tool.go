@@ -5,6 +5,7 @@ package tool
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"retryx/internal/classify"
@@ -104,6 +105,22 @@ func find(tools []*Tool, name command.Name) *Tool {
 	}
 	return &unknown
 }
+
+// Shimmed lists the programs that can be steps, or can run one out of a shim's reach.
+func Shimmed() []command.Name {
+	var names []command.Name
+	for _, t := range table {
+		if t.IsShimmed() {
+			for name := range strings.FieldsSeq(string(t.Names)) {
+				names = append(names, command.Name(name))
+			}
+		}
+	}
+	return names
+}
+
+// IsShimmed reports whether the tool's programs get shims.
+func (t *Tool) IsShimmed() bool { return t.HasSteps() || t.Wraps.OwnPath }
 
 // Codes lists the codes that tools give beside the classifier's.
 func Codes() []classify.Code {

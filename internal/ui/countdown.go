@@ -17,6 +17,19 @@ func (p *Printer) countDown(wait time.Duration) {
 	p.tick(time.Now().Add(wait))
 }
 
+// showStatus draws a line on a terminal, which the next one or any message replaces.
+func (p *Printer) showStatus(text string) {
+	if p.Quiet || !p.capable() || !inForeground(p.File) {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	// With wrapping off, a long line cannot leave rows behind that clearLine would miss.
+	const wrapOff, wrapOn = "\x1b[?7l", "\x1b[?7h"
+	fmt.Fprint(p.File, clearLine+wrapOff+p.painter()(faint, "retryx: "+inert(text))+wrapOn)
+	p.drawn = true
+}
+
 // tick is called with the lock held.
 func (p *Printer) tick(due time.Time) {
 	left := max(time.Until(due), 0)
@@ -33,18 +46,17 @@ func (p *Printer) tick(due time.Time) {
 			p.tick(due)
 		}
 	})
-	p.ticking = next
+	p.ticking, p.drawn = next, true
 }
 
 func (p *Printer) stopCountdown() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.ticking == nil {
-		return
+	if p.ticking != nil {
+		p.ticking.Stop()
 	}
-	p.ticking.Stop()
-	p.ticking = nil
-	if inForeground(p.File) {
+	if p.drawn && inForeground(p.File) {
 		fmt.Fprint(p.File, clearLine)
 	}
+	p.ticking, p.drawn = nil, false
 }

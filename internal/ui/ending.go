@@ -3,12 +3,15 @@ package ui
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"retryx/internal/classify"
 	"retryx/internal/command"
+	"retryx/internal/config"
 	"retryx/internal/engine"
+	"retryx/internal/nested"
 	"retryx/internal/policy"
 )
 
@@ -16,6 +19,14 @@ import (
 func ending(o *engine.Outcome) (t tone, lead, rest string) {
 	last := o.LastAttempt()
 	switch {
+	case o.Reason == policy.AlreadyDone:
+		return good, "succeeded:", "the work is done, although " + attemptName(last) + " failed"
+	case o.Kind == engine.OutcomeSuccess && o.Mode == config.Wait:
+		return good, "ready", "after " + span(o.Elapsed)
+	case o.Kind == engine.OutcomeSuccess && len(o.Attempts) == 1 && len(o.Steps) > 0:
+		return good, "succeeded", "after " + span(o.Elapsed) + "; " + stepNews(o.Steps)
+	case o.Kind == engine.OutcomeSuccess && o.Mode == config.Step:
+		return good, "succeeded", fmt.Sprintf("on %s of %s after %s", attemptName(last), o.Tool, span(o.Elapsed))
 	case o.Kind == engine.OutcomeSuccess:
 		return good, "succeeded", fmt.Sprintf("on %s after %s", attemptName(last), span(o.Elapsed))
 	case o.Kind == engine.OutcomeCancelled && o.Item == "":
@@ -28,72 +39,119 @@ func ending(o *engine.Outcome) (t tone, lead, rest string) {
 			fmt.Sprintf("the Budget of key %s is spent, and --advisory turns that into exit 0", o.Key))
 	case o.Kind == engine.OutcomeBlocked:
 		return bad, "not run:", clauses(fmt.Sprintf("key %s is terminal and --block is set", o.Key), resetAdvice(o.Key))
-	case o.Reason == engine.OwnError:
+	case o.Reason == policy.OwnError:
 		return bad, "error:", o.Detail
-	case o.Reason == engine.BreakerOpen:
+	case o.Reason == policy.BreakerOpen:
 		return bad, "shed:", clauses(describe(last), breakerOpen(o), comeBack(o.ComeBack),
 			"to close it now: "+command.Quote("retryx", "reset", "--target", string(o.Target)))
+	case o.Mode == config.Wait && o.Reason.Exhausted():
+		return bad, "not ready", clauses("after "+span(o.Elapsed)+": "+describe(lastCause(o.Attempts)), comeBack(o.ComeBack), "to wait longer: --deadline")
+	case len(o.Attempts) == 0:
+		return bad, "not run:", o.Detail
 	default:
 		return bad, attemptName(last) + " failed:", clauses(describe(last), whyStopped(o), budgetNews(o))
 	}
 }
 
 func cause(o *engine.Outcome) string {
-	if o.Reason == engine.BreakerOpen {
+	if o.Reason == policy.BreakerOpen {
 		return breakerOpen(o)
 	}
 	return describe(o.LastAttempt())
 }
 
+// lastCause passes over an attempt that the deadline cut short.
+func lastCause(attempts []engine.Attempt) engine.Attempt {
+	n := len(attempts)
+	if n > 1 && attempts[n-1].Finding.Code == classify.CodeTimeout {
+		n--
+	}
+	return attempts[n-1]
+}
+
 // describe names an attempt's failure and quotes its evidence.
 func describe(a engine.Attempt) string {
+	if found := a.Finding; found.Failed() && !strings.HasPrefix(found.Evidence, "exit status") {
+		return failureName(a) + ": " + found.Evidence
+	}
+	return failureName(a)
+}
+
+func failureName(a engine.Attempt) string {
 	switch found := a.Finding; {
 	case !found.Failed():
 		return ""
-	case found.Class == classify.Unknown && strings.HasPrefix(found.Evidence, "exit status"):
+	case found.Class != classify.Unknown:
+		return fmt.Sprintf("%s (%s)", found.Class, found.Code)
+	case found.Code.Matches("CHECK.*"):
+		return fmt.Sprintf("a check failed (%s, exit %d)", found.Code, a.ExitCode)
+	case found.Code.Matches("UNKNOWN"):
 		return fmt.Sprintf("unrecognised failure (%s, exit %d)", found.Class, a.ExitCode)
-	case found.Class == classify.Unknown:
-		return fmt.Sprintf("unrecognised failure (%s, exit %d): %s", found.Class, a.ExitCode, found.Evidence)
 	default:
-		return fmt.Sprintf("%s (%s): %s", found.Class, found.Code, found.Evidence)
+		return fmt.Sprintf("%s (exit %d)", found.Code, a.ExitCode)
 	}
+}
+
+// stepNews counts the steps that were retried, or is empty if none was.
+func stepNews(steps []nested.Step) string {
+	var tools []string
+	var retried, failed int
+	for _, step := range steps {
+		if step.Attempts < 2 {
+			continue
+		}
+		if retried++; step.Outcome != string(engine.OutcomeSuccess) {
+			failed++
+		}
+		if !slices.Contains(tools, string(step.Tool)) {
+			tools = append(tools, string(step.Tool))
+		}
+	}
+	if retried == 0 {
+		return ""
+	}
+	news := fmt.Sprintf("%s retried (%s)", Count(retried, "step"), strings.Join(tools, ", "))
+	if failed > 0 {
+		news += fmt.Sprintf(", and %d still failed", failed)
+	}
+	return news
 }
 
 func whyStopped(o *engine.Outcome) string {
 	switch o.Reason {
-	case engine.RetriesSpent:
-		return clauses("giving up after "+span(o.Elapsed), comeBack(o.ComeBack), "--max-retries allows more")
-	case engine.BudgetSpent:
+	case policy.RetriesSpent:
+		return clauses("giving up after "+span(o.Elapsed), o.Detail, comeBack(o.ComeBack), "for more retries, raise -n")
+	case policy.BudgetSpent:
 		return clauses("giving up", comeBack(o.ComeBack))
-	case engine.PastDeadline:
+	case policy.PastDeadline:
 		return clauses("giving up, as --deadline leaves no time for another", comeBack(o.ComeBack))
-	case engine.HookFailed:
+	case policy.HookFailed:
 		return "giving up, as " + o.Detail
-	case engine.Requeued:
+	case policy.Requeued:
 		return "it stays in the queue, ready in " + span(o.ComeBack)
 	default:
 		return "not retried: " + whyNotRetried(o.Reason, o.Detail, o.LastAttempt().Finding, o.RetryOn)
 	}
 }
 
-func whyNotRetried(reason engine.Reason, detail string, found classify.Finding, retryOn string) string {
+func whyNotRetried(reason policy.Reason, detail string, found classify.Finding, retryOn string) string {
 	switch reason {
-	case engine.CannotStart:
+	case policy.CannotStart:
 		return clauses("the command cannot be run", cmp.Or(detail, "check its name, its mode and PATH"))
-	case engine.Aborted:
+	case policy.Aborted:
 		return "--abort-on or --abort-match rules it out"
-	case engine.RerunUnsafe:
-		return detail + ", and a rerun could repeat that; if that is safe: --assume-idempotent"
-	case engine.MalformedSpent:
+	case policy.RerunUnsafe:
+		return detail + ", and a rerun could repeat that; to check first: --done-if; if a repeat is safe: --assume-idempotent"
+	case policy.MalformedSpent:
 		return "--malformed-retries allows no more"
-	case engine.WaitTooLong:
+	case policy.WaitTooLong:
 		return clauses("the server asks for a longer wait than --max-retry-after", comeBack(found.RetryAfter))
-	case engine.NotSelected:
+	case policy.NotSelected:
 		why, selector := "--retry-on does not select it", string(found.Class)
 		if found.Class.Verdict() == classify.Permanent {
 			why, selector = "the cause is permanent", string(found.Code)
 		}
-		return clauses(why, comeBack(found.RetryAfter), "to retry anyway: --retry-on "+command.Quote(strings.Trim(retryOn+","+selector, ",")))
+		return clauses(why, detail, comeBack(found.RetryAfter), "to retry anyway: --retry-on "+command.Quote(strings.Trim(retryOn+","+selector, ",")))
 	default:
 		return cmp.Or(detail, string(reason))
 	}
@@ -104,7 +162,7 @@ func budgetNews(o *engine.Outcome) string {
 	switch budget := o.Budget; {
 	case budget.Decision == policy.Terminal:
 		return clauses(fmt.Sprintf("the Budget of key %s is terminal", o.Key), resetAdvice(o.Key))
-	case budget.Decision == policy.AutoReset && (!budget.Hashed || o.Reason == engine.BudgetSpent):
+	case budget.Decision == policy.AutoReset && (!budget.Hashed || o.Reason == policy.BudgetSpent):
 		return fmt.Sprintf("the Budget of key %s starts over (auto_reset %d)", o.Key, budget.Resets)
 	default:
 		return ""

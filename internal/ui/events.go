@@ -28,6 +28,8 @@ type stepJSON struct {
 func WriteEvent(w io.Writer, event engine.Event) error {
 	head := eventHead{event.Kind, time.Now().UTC(), event.Caller}
 	switch event.Kind {
+	case engine.Concluding, engine.GivingUp:
+		return nil
 	case engine.Ended:
 		return writeJSON(w, struct {
 			eventHead

@@ -20,14 +20,14 @@ type explanationJSON struct {
 func (s Screen) ShowExplanation(e engine.Explanation, asJSON bool) error {
 	found, paint := e.Finding, s.painter()
 	if asJSON {
-		return writeJSON(s.File, explanationJSON{e.Retry(), found.Class.Verdict(), found.Class, found.Code, found.Evidence, seconds(found.RetryAfter)})
+		return writeJSON(s.File, explanationJSON{!e.Stops(), found.Class.Verdict(), found.Class, found.Code, found.Evidence, seconds(found.RetryAfter)})
 	}
 	if !found.Failed() {
 		_, err := fmt.Fprintln(s.File, paint(good, "success:"), "nothing to retry")
 		return err
 	}
 	t, decision := good, "retried"
-	if !e.Retry() {
+	if e.Stops() {
 		t, decision = bad, "not retried: "+whyNotRetried(e.Reason, e.Detail, found, e.RetryOn)
 	} else if found.RetryAfter > 0 {
 		decision += ", after at least " + span(found.RetryAfter)

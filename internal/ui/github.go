@@ -10,7 +10,9 @@ import (
 	"strings"
 
 	"retryx/internal/command"
+	"retryx/internal/config"
 	"retryx/internal/engine"
+	"retryx/internal/policy"
 )
 
 const (
@@ -22,7 +24,8 @@ const (
 // Annotate leaves an annotation and a summary row under GitHub Actions, for any
 // run but a first-try success. Under --quiet, a run that recovered gets only the row.
 func (p *Printer) Annotate(o *engine.Outcome) {
-	uneventful := o.Kind == engine.OutcomeSuccess && len(o.Attempts) == 1 || o.Kind == engine.OutcomeCancelled || o.Reason == engine.ReaderGone
+	uneventful := len(o.Attempts) == 1 && (o.Kind == engine.OutcomeSuccess || o.Mode == config.Step) ||
+		o.Mode == config.Wrap || o.Mode == config.Wait && o.Kind == engine.OutcomeSuccess || o.Kind == engine.OutcomeCancelled || o.Reason == policy.ReaderGone
 	if uneventful || os.Getenv("GITHUB_ACTIONS") != "true" {
 		return
 	}

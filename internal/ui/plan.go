@@ -19,18 +19,18 @@ func (s Screen) ShowPlan(plan engine.Plan) error {
 			fmt.Fprintf(&out, "%s %s\n", paint(bold, fmt.Sprintf("%-13s", label+":")), inert(value))
 		}
 	}
-	for i, course := range plan.Courses {
+	for i, one := range plan.Commands {
 		label := "Command"
 		if i > 0 {
 			label = "Fallback"
 		}
-		line(label, command.Quote(course.Command.Masked()...))
-		if course.Target != "" {
-			line("Target", clauses(string(course.Target), string(course.Health), adaptationName(course.Adaptation)))
+		line(label, command.Quote(one.Command.Masked()...))
+		if one.Target != "" {
+			line("Target", clauses(string(one.Target), string(one.Health), adaptationName(one.Adaptation)))
 		}
-		line("Attempts", attempts(course))
-		line("Temperatures", strings.Join(course.Temperatures, ", "))
-		line("Waits", waits(course))
+		line("Attempts", attempts(one))
+		line("Temperatures", strings.Join(one.Temperatures, ", "))
+		line("Waits", waits(one))
 		out.WriteByte('\n')
 	}
 	line("Worst case", worstCase(plan))
@@ -46,30 +46,30 @@ func (s Screen) ShowPlan(plan engine.Plan) error {
 	return err
 }
 
-func attempts(course engine.CoursePlan) string {
-	summary := "at most " + Count(course.Attempts, "attempt")
-	if course.Prompts > 0 {
-		summary += fmt.Sprintf(" x %s inside acpx", Count(course.Prompts, "prompt"))
-		if !math.IsInf(course.WaitSeconds, 1) {
-			summary += " = " + Count(int64(course.Attempts)*int64(course.Prompts), "prompt")
+func attempts(one engine.CommandPlan) string {
+	summary := "at most " + Count(one.Attempts, "attempt")
+	if one.Prompts > 0 {
+		summary += fmt.Sprintf(" x %s inside %s", Count(one.Prompts, "prompt"), one.Program)
+		if !math.IsInf(one.WaitSeconds, 1) {
+			summary += " = " + Count(int64(one.Attempts)*int64(one.Prompts), "prompt")
 		}
 	}
-	if !math.IsInf(course.AttemptSeconds, 1) {
-		summary += "; each attempt at most " + spanOfSeconds(course.AttemptSeconds)
+	if !math.IsInf(one.AttemptSeconds, 1) {
+		summary += "; each attempt at most " + spanOfSeconds(one.AttemptSeconds)
 	}
 	return strings.Replace(summary, "at most unlimited", "unlimited", 1)
 }
 
-func waits(course engine.CoursePlan) string {
+func waits(one engine.CommandPlan) string {
 	var each []string
-	for _, wait := range course.Waits {
+	for _, wait := range one.Waits {
 		if wait[0] == wait[1] {
 			each = append(each, span(wait[0]))
 		} else {
 			each = append(each, span(wait[0])+"-"+span(wait[1]))
 		}
 	}
-	if len(each) < course.Attempts-1 {
+	if len(each) < one.Attempts-1 {
 		each = append(each, "...")
 	}
 	return cmp.Or(strings.Join(each, ", "), "none")
@@ -77,8 +77,8 @@ func waits(course engine.CoursePlan) string {
 
 func worstCase(plan engine.Plan) string {
 	var waiting float64
-	for _, course := range plan.Courses {
-		waiting += course.WaitSeconds
+	for _, one := range plan.Commands {
+		waiting += one.WaitSeconds
 	}
 	switch {
 	case !math.IsInf(plan.WorstSeconds, 1):

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"time"
 
 	"retryx/internal/command"
+	"retryx/internal/config"
 	"retryx/internal/engine"
 	"retryx/internal/policy"
 )
@@ -16,6 +18,8 @@ import (
 type Printer struct {
 	Screen
 	Quiet, Verbose bool
+	// Polling shows a status line in place of a line for each failed attempt.
+	Polling bool
 	// MidLine reports whether the command left its last line unfinished.
 	MidLine func() bool
 	// Lines, if set, is written in place of File.
@@ -24,6 +28,8 @@ type Printer struct {
 	mu sync.Mutex
 	// ticking is the countdown's next tick, while one shows.
 	ticking *time.Timer
+	// drawn means that a countdown or a status is on the screen.
+	drawn bool
 }
 
 // Warn says something that --quiet does not silence.
@@ -37,17 +43,20 @@ func (p *Printer) Note(message string) { p.tell(plain, "", message) }
 
 // Show prints an event, if it is worth a line.
 func (p *Printer) Show(event engine.Event) {
-	p.stopCountdown()
+	if !p.Polling {
+		p.stopCountdown()
+	}
 	switch event.Kind {
 	case engine.Retrying:
-		p.tell(wary, attemptName(event.Attempt)+" failed:", describe(event.Attempt)+"; "+retryNotice(event))
-		p.countDown(event.Wait)
+		p.showRetry(event)
 	case engine.Skipped:
 		p.tell(wary, "turn skipped:", fmt.Sprintf("%s is down and other runs are probing it; next turn in %s, or as soon as it is back",
 			event.Target, span(event.Wait)))
 		p.countDown(event.Wait)
 	case engine.FallingBack:
 		p.tell(wary, "falling back", "to "+command.Quote(event.Command.Masked()...)+", as "+event.Message)
+	case engine.Concluding:
+		p.stopCountdown()
 	case engine.Noted:
 		p.Note(event.Message)
 	case engine.Warned:
@@ -79,11 +88,35 @@ func (p *Printer) showDetail(event engine.Event) {
 	}
 }
 
+// showRetry says which command failed, as several may share the log. It quotes
+// the evidence only if that does not stand just above.
+func (p *Printer) showRetry(event engine.Event) {
+	if p.Polling && !p.Verbose {
+		p.showStatus("waiting: " + describe(event.Attempt))
+		return
+	}
+	cause := failureName(event.Attempt) + " from " + string(event.Tool)
+	if event.Target != "" {
+		cause += " (" + string(event.Target) + ")"
+	}
+	if !event.Attempt.EvidenceShown || p.Polling {
+		cause += strings.TrimPrefix(describe(event.Attempt), failureName(event.Attempt))
+	}
+	p.tell(wary, attemptName(event.Attempt)+" failed:", cause+"; "+retryNotice(event))
+	p.countDown(event.Wait)
+}
+
 func (p *Printer) showEnding(o *engine.Outcome) {
-	switch {
-	case o.Kind == engine.OutcomeSuccess && len(o.Attempts) == 1 && !o.LastAttempt().Fallback && !p.Verbose:
-	case o.Reason == engine.ReaderGone:
-	case o.Kind == engine.OutcomeAdvisory, o.Reason == engine.OwnError, o.Reason == engine.CannotStart:
+	switch once := len(o.Attempts) == 1 && !o.LastAttempt().Fallback && !p.Verbose; {
+	case o.Mode == config.Wrap && o.Reason != policy.CannotStart && o.Reason != policy.OwnError && o.Reason != policy.PastDeadline:
+		if news := stepNews(o.Steps); news != "" {
+			p.Note(news)
+		}
+	case once && o.Kind == engine.OutcomeSuccess && o.Reason != policy.AlreadyDone && stepNews(o.Steps) == "":
+	case once && o.Mode == config.Step && o.Reason != policy.OwnError && o.ExitCode != engine.ExitTimeout:
+		// The script may have expected it.
+	case o.Reason == policy.ReaderGone:
+	case o.Kind == engine.OutcomeAdvisory, o.Reason == policy.OwnError, o.Reason == policy.CannotStart:
 		// Nothing else would tell the user of these.
 		p.say(ending(o))
 	default:

@@ -6,6 +6,7 @@ import (
 
 	"retryx/internal/classify"
 	"retryx/internal/engine"
+	"retryx/internal/nested"
 	"retryx/internal/policy"
 	"retryx/internal/state"
 )
@@ -18,7 +19,8 @@ type reportJSON struct {
 	Key        policy.Key        `json:"key"`
 	Budget     budgetJSON        `json:"budget"`
 	Attempts   []attemptJSON     `json:"attempts"`
-	Reason     engine.Reason     `json:"reason"`
+	Steps      []nested.Step     `json:"steps,omitempty"`
+	Reason     policy.Reason     `json:"reason"`
 	Detail     string            `json:"detail,omitempty"`
 	Target     policy.TargetName `json:"target,omitempty"`
 	Item       state.ItemID      `json:"queue_id,omitempty"`
@@ -51,7 +53,7 @@ func newReport(o *engine.Outcome) reportJSON {
 	report := reportJSON{
 		Outcome: o.Kind, ExitCode: o.ExitCode, Key: o.Key, Budget: budgetJSON{o.Budget.Attempts, o.Budget.Resets},
 		Attempts: make([]attemptJSON, len(o.Attempts)), Reason: o.Reason, Detail: o.Detail, Target: o.Target,
-		Item: o.Item, RetryAfter: seconds(o.ComeBack), ElapsedMS: o.Elapsed.Milliseconds(),
+		Steps: o.Steps, Item: o.Item, RetryAfter: seconds(o.ComeBack), ElapsedMS: o.Elapsed.Milliseconds(),
 	}
 	if o.Budget.Decision != "" {
 		report.Decision = &o.Budget.Decision

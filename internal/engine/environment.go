@@ -1,0 +1,116 @@
+package engine
+
+import (
+	"encoding/json"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"retryx/internal/command"
+	"retryx/internal/config"
+	"retryx/internal/policy"
+)
+
+// stepFlagsVariable holds the flags that a run hands on to its steps, as a JSON list of "name=value".
+const stepFlagsVariable = "RETRYX_STEP_FLAGS"
+
+// Shims turn steps on for a command. The zero value never does.
+type Shims struct {
+	// Inherited is the PATH that retryx was given, if that had shims on it.
+	Inherited string
+	// Own returns a PATH that begins with shims, or "" if there can be none.
+	Own func() string
+}
+
+// stepMode says what becomes of the steps inside a command.
+type stepMode int
+
+const (
+	// stepsDirect runs them as if retryx were not there.
+	stepsDirect stepMode = iota
+	// stepsInherited leaves them as an enclosing run or `retryx shims` has set them.
+	stepsInherited
+	// stepsRetried turns them on, and stepsOnce has them judged and reported but not retried.
+	stepsRetried
+	stepsOnce
+	// stepsInheritedOnce is stepsOnce for steps that were on already.
+	stepsInheritedOnce
+)
+
+// stepsFor returns the mode for the attempts at a subject.
+func (inv *invocation) stepsFor(s subject, isFunction bool) stepMode {
+	script := string(s.call.Script)
+	wholeReruns := s.settings.WantsWholeReruns() || inv.mode == config.Wait ||
+		strings.Contains(script, "RETRYX_ATTEMPT") || strings.Contains(script, "RETRYX_LAST_")
+	own := inv.job.FromString || s.isFallback || isFunction
+	switch {
+	case !own && inv.Shims.Inherited == "" && inv.mode != config.Step:
+		return stepsInherited
+	case !s.call.InScript && s.call.IsStep():
+		return stepsDirect
+	case own && wholeReruns:
+		return stepsOnce
+	case own:
+		return stepsRetried
+	case wholeReruns:
+		return stepsInheritedOnce
+	default:
+		return stepsInherited
+	}
+}
+
+// environment returns the changes to the environment that every command gets.
+// A bare name removes a variable.
+func (inv *invocation) environment(s *config.Settings, steps stepMode, parent string) []string {
+	env := []string{parent}
+	for _, given := range inv.job.Config.Environment().Where(func(o config.Option) bool { return o.OneRun }) {
+		env = append(env, given.Name.Variable())
+	}
+	path, flags := inv.Shims.Inherited, StepFlags()
+	if (steps == stepsRetried || steps == stepsOnce) && !s.NoSteps && inv.Shims.Own != nil {
+		path, flags = inv.Shims.Own(), append(flags, inv.flagsForSteps()...)
+	}
+	switch {
+	case steps == stepsDirect && (path != "" || inv.mode == config.Step), s.NoSteps && path != "":
+		// A shim that is called by its full path then stands aside too.
+		return append(env, config.NoSteps.Variable()+"=1")
+	case path == "":
+		return env
+	case steps == stepsOnce || steps == stepsInheritedOnce:
+		flags = append(flags, string(config.MaxRetries)+"=0")
+	}
+	list, _ := json.Marshal(flags)
+	return append(env, "PATH="+path, stepFlagsVariable+"="+string(list))
+}
+
+// flagsForSteps are the run's own, less those that limit the command as a whole.
+func (inv *invocation) flagsForSteps() []string {
+	flags := inv.job.Config.Flags().Where(config.IsShared).Without(config.Deadline)
+	if inv.mode != config.Wrap {
+		flags = flags.Without(config.Timeout, config.IdleTimeout)
+	}
+	return flags.WithPaths(func(path string) string { return command.Within(inv.job.Dir, path) }).Words()
+}
+
+// StepFlags returns the flags that enclosing runs have handed on, each as "name=value".
+func StepFlags() (words []string) {
+	if list := os.Getenv(stepFlagsVariable); list != "" {
+		_ = json.Unmarshal([]byte(list), &words)
+	}
+	return slices.Clip(words)
+}
+
+// variables tell a command or hook which attempt it is at. Before any failure,
+// those that an enclosing retryx has set are removed.
+func variables(s *config.Settings, number int, last policy.LastFailure) []string {
+	env := []string{"RETRYX_ATTEMPT=" + strconv.Itoa(number)}
+	if temperature := temperature(s, number); temperature != "" {
+		env = append(env, "RETRYX_TEMPERATURE="+temperature)
+	}
+	if last.Class == "" {
+		return append(env, "RETRYX_LAST_CLASS", "RETRYX_LAST_CODE", "RETRYX_LAST_EXIT", "RETRYX_LAST_ERROR")
+	}
+	return append(env, "RETRYX_LAST_CLASS="+string(last.Class), "RETRYX_LAST_CODE="+string(last.Code),
+		"RETRYX_LAST_EXIT="+strconv.Itoa(last.ExitCode), "RETRYX_LAST_ERROR="+last.Evidence)
+}

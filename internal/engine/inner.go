@@ -1,0 +1,90 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"retryx/internal/command"
+	"retryx/internal/config"
+	"retryx/internal/nested"
+	"retryx/internal/policy"
+	"retryx/internal/runner"
+)
+
+// Wrap runs a job once, with steps on for all that it starts.
+func (e Engine) Wrap(ctx context.Context, job Job) Outcome {
+	inv := e.begin(job)
+	s, inbox := job.subject(inv.redactor), nested.NewInbox()
+	argv, _ := command.AsFunction(job.Argv)
+	env := inv.environment(s.settings, stepsRetried, inbox.Variable(inv.deadline))
+	seen := observation{started: time.Now()}
+	seen.Result = inv.Runner.Run(ctx, runner.Attempt{Argv: argv, Env: env, Timeout: inv.within(0)})
+	seen.ended, seen.pastDeadline, seen.reports = time.Now(), true, inbox.Collect()
+	for _, report := range seen.reports {
+		inv.Parent.Tell(report)
+	}
+
+	by := job.criteria(inv.redactor)
+	j := judge(s, (&watch{call: s.call}).finish(seen, by), by, Attempt{Number: 1, Of: 1})
+	if j.toolExit == 0 {
+		j.Attempt = Attempt{Number: 1, Of: 1, Duration: j.Duration}
+	}
+	p := progress{subject: s}.after(j)
+	switch {
+	case p.stop.Stops():
+	case j.toolExit == 0:
+		p.stop.Reason = policy.Success
+	case seen.Ending == runner.TimedOut:
+		p.stop.Reason = policy.PastDeadline
+	case seen.Err != nil:
+		p.stop = j.refusal(s.settings)
+	default:
+		p.stop.Reason = policy.RetriesSpent
+	}
+	outcome := inv.outcomeOf(p).cancelledBy(ctx)
+	outcome.Elapsed = time.Since(inv.started)
+	inv.emit(Event{Kind: Ended, Outcome: &outcome})
+	return outcome
+}
+
+// tellParent reports to the enclosing run, unless there is nothing to tell.
+func (inv *invocation) tellParent(o *Outcome, last progress) {
+	if !inv.Parent.Exists() {
+		return
+	}
+	report := nested.Report{
+		ID: string(inv.id), Tool: last.subject.label(), IsStep: inv.mode == config.Step, ExitCode: o.ExitCode,
+		Hazard: last.last.applied, Lines: last.lines, Steps: o.Steps,
+	}
+	failed := !o.Reason.Succeeded() && o.Kind != OutcomeAdvisory
+	if failed {
+		report.Finding, report.Hazard, report.Hidden = o.LastAttempt().Finding, last.last.hazard, o.ExitCode == 0 && !last.last.callerJudges
+		report.Retried = o.Reason.Exhausted() && (len(o.Attempts) > 1 || last.last.retried != "")
+	}
+	if failed || len(o.Attempts) > 1 && inv.mode != config.Wait {
+		report.Steps = append(slices.Clip(o.Steps), nested.Step{Tool: report.Tool, Attempts: len(o.Attempts), Outcome: string(o.Kind)})
+	}
+	// A once-only command has sent word before it ran, which this replaces.
+	if len(report.Steps) > 0 || report.Hazard != "" || last.subject.call.Effect().What != "" {
+		inv.Parent.Tell(report)
+	}
+}
+
+func stepsOf(reports []nested.Report) (steps []nested.Step) {
+	for _, report := range reports {
+		steps = append(steps, report.Steps...)
+	}
+	return steps
+}
+
+// printedLines returns the errors in an attempt's output: all of a failed one's, or else its inner runs'.
+func printedLines(seen observation, j judgement) (lines []nested.Line) {
+	if j.Finding.Failed() {
+		return nested.LinesOf(seen.Stderr, seen.Stdout)
+	}
+	for _, report := range seen.reports {
+		lines = append(lines, report.Lines...)
+	}
+	return lines
+}

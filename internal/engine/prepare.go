@@ -1,0 +1,143 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"retryx/internal/classify"
+	"retryx/internal/config"
+	"retryx/internal/policy"
+	"retryx/internal/tool"
+)
+
+// prepare does what must come before an attempt: it makes sure that the work is
+// not done, clears away what a failed attempt left, and runs --on-retry. A
+// passing failure of its own is returned, and uses up the turn.
+func (inv *invocation) prepare(ctx context.Context, p progress) (progress, policy.Failure) {
+	if len(p.attempts) == 0 {
+		p = inv.resumed(p)
+	} else if err := inv.Runner.EndLeftovers(); err != nil {
+		p.stop = policy.Stop{Reason: policy.StreamsSpent, Detail: err.Error()}
+		return p, policy.Failure{}
+	}
+	if p = inv.confirmed(ctx, p); p.stop.Stops() {
+		return p, policy.Failure{}
+	}
+	if p = p.cleanedUp(); p.runs == 0 || p.subject.settings.OnRetry == nil {
+		return p, policy.Failure{}
+	}
+	s := p.subject.settings
+	hook := inv.runAside(ctx, p.subject, aside{
+		name: "--on-retry", argv: s.OnRetry, env: variables(s, p.runs+1, p.failure), timeout: inv.within(0), steps: stepsRetried,
+	})
+	switch {
+	case !hook.Finding.Failed():
+	case hook.stop.Reason == policy.Cancelled:
+		p.stop, p.last.signal = hook.stop, hook.signal
+	case hook.ExitCode == ExitTimeout && inv.outlasts(0):
+		p.stop, p.failure.ExitCode = policy.Stop{Reason: policy.HookFailed, Detail: hook.why}, ExitTimeout
+	case hook.Finding.Class.Verdict() == classify.Transient && hook.hazard == "":
+		hook.Finding.Evidence = hook.why + " (" + string(hook.Finding.Code) + ")"
+		return p, policy.Failure{Finding: hook.Finding}
+	default:
+		p.stop = policy.Stop{Reason: policy.HookFailed, Detail: hook.why}
+	}
+	return p, policy.Failure{}
+}
+
+func (p progress) cleanedUp() progress {
+	if p.cleanUp != nil {
+		p.cleanUp()
+		p.cleanUp = nil
+	}
+	return p
+}
+
+// resumed doubts a once-only queue item whose drainer died while running it.
+func (inv *invocation) resumed(p progress) progress {
+	if item := inv.job.Queued; item == nil || !item.Interrupted || p.subject.settings.AssumeIdempotent {
+		return p
+	}
+	required, handled := p.subject.call.Script.Commands()
+	for _, words := range slices.Concat([][]string{p.subject.call.Argv}, required, handled) {
+		if effect := tool.Identify(words, inv.job.Dir).Effect(); effect.Repeat == tool.OnceOnly {
+			p.inDoubt.Number, p.last.hazard = p.runs+1, "its drainer died while running it, so "+mayHaveApplied(effect.What)
+		}
+	}
+	return p
+}
+
+// confirmed settles a doubt before a rerun. It stops if the work is done, or if a rerun would be blind.
+func (inv *invocation) confirmed(ctx context.Context, p progress) progress {
+	if p.inDoubt.Number > 0 && p.subject.settings.DoneIf != nil {
+		p = inv.askDoneIf(ctx, p)
+	}
+	if p.last.hazard != "" && !p.stop.Stops() {
+		p.stop = policy.Stop{Reason: policy.RerunUnsafe, Detail: p.last.hazard}
+	}
+	return p
+}
+
+// confirmedAtLast asks --done-if before giving up.
+func (inv *invocation) confirmedAtLast(ctx context.Context, p progress) progress {
+	givesUp := p.stop.Reason.Exhausted() || slices.Contains([]policy.Reason{
+		policy.NotSelected, policy.Aborted, policy.StreamsSpent, policy.Requeued, policy.BreakerOpen,
+	}, p.stop.Reason)
+	if !givesUp || p.inDoubt.Number == 0 || p.subject.settings.DoneIf == nil {
+		return p
+	}
+	if p = inv.askDoneIf(ctx, p); p.last.hazard != "" && p.last.inDoubt() && !p.stop.Reason.Succeeded() && ctx.Err() == nil {
+		p.stop = policy.Stop{Reason: policy.RerunUnsafe, Detail: p.last.hazard}
+	}
+	return p
+}
+
+// askDoneIf asks until there is an answer, with the command's own retries. "Not done" lifts the hazard.
+func (inv *invocation) askDoneIf(ctx context.Context, p progress) progress {
+	s := p.subject.settings
+	for try := 1; ; try++ {
+		answer := inv.runAside(ctx, p.subject, aside{
+			name: "--done-if", argv: s.DoneIf, env: variables(s, p.runs, p.failure), steps: stepsOnce, silent: true,
+			timeout: inv.withGrace(s, s.Timeout),
+		})
+		switch {
+		case answer.stop.Reason == policy.Cancelled:
+			p.stop, p.last.signal = answer.stop, answer.signal
+			return p
+		case !answer.Finding.Failed():
+			p.stop = policy.Stop{Reason: policy.AlreadyDone}
+			return inv.cleared(ctx, p)
+		case !answer.cannotStart && answer.Finding.Class.Verdict() != classify.Transient:
+			p.last.hazard = ""
+			return p
+		}
+		wait := max(s.Backoff.Wait(try, inv.Random()), answer.Finding.RetryAfter)
+		if answer.cannotStart || try > s.MaxRetries || wait > max(s.MaxRetryAfter, s.Backoff.Ceiling) || inv.outlasts(wait) || !sleep(ctx, wait) {
+			inv.emit(Event{Kind: Warned, Message: "--done-if gave no answer: " + cmp.Or(answer.Finding.Evidence, answer.why)})
+			return p
+		}
+	}
+}
+
+// runFailureHook runs --on-failure.
+func (inv *invocation) runFailureHook(ctx context.Context, own, last progress) {
+	s := own.subject.settings
+	hook := inv.runAside(ctx, own.subject, aside{
+		name: "--on-failure", argv: s.OnFailure, steps: stepsRetried, timeout: inv.withGrace(s, 0),
+		env: append(variables(s, own.runs, last.failure), "RETRYX_DECISION="+string(last.budget.Decision)),
+	})
+	if hook.Finding.Failed() && hook.stop.Reason != policy.Cancelled {
+		inv.emit(Event{Kind: Warned, Message: hook.why})
+	}
+}
+
+// withGrace is within for what still gets --kill-after past the deadline, since
+// a missed deadline is what it is often there for.
+func (inv *invocation) withGrace(s *config.Settings, limit time.Duration) time.Duration {
+	if left := inv.within(limit); left != limit {
+		return max(left, s.KillAfter)
+	}
+	return limit
+}

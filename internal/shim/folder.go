@@ -1,0 +1,91 @@
+// Package shim puts retryx in front of the tools that can be steps: a folder of
+// links to retryx, one for each such tool that is installed.
+package shim
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"retryx/internal/tool"
+)
+
+const folderPrefix = "retryx-shims-"
+
+// Folder returns the folder for this retryx and the tools now on PATH, and makes
+// it if need be. A folder never changes or moves, since build systems record
+// where they found a tool.
+func Folder() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	var names []string
+	for _, name := range tool.Shimmed() {
+		if _, found := Find(string(name)); found {
+			names = append(names, string(name)+programSuffix)
+		}
+	}
+	identity := sha256.Sum256([]byte(self + "\x00" + strings.Join(names, " ")))
+	var failures []error
+	for _, parent := range parents() {
+		folder := filepath.Join(parent, fmt.Sprintf("%s%x", folderPrefix, identity[:6]))
+		if err = ensure(folder, self, names); err == nil {
+			return folder, nil
+		}
+		failures = append(failures, err)
+	}
+	return "", fmt.Errorf("cannot make the shims: %w", errors.Join(failures...))
+}
+
+// parents are the user's cache, and a place for one who has no home.
+func parents() []string {
+	temporary := filepath.Join(os.TempDir(), "retryx-"+strconv.Itoa(os.Getuid()))
+	if cache, err := os.UserCacheDir(); err == nil && filepath.IsAbs(cache) && !strings.ContainsRune(cache, filepath.ListSeparator) {
+		return []string{filepath.Join(cache, "retryx"), temporary}
+	}
+	return []string{temporary}
+}
+
+// ensure fills the folder under another name first, so that no one sees half of it.
+func ensure(folder, self string, names []string) error {
+	parent := filepath.Dir(folder)
+	if err := makePrivate(parent); err != nil {
+		return err
+	}
+	if _, err := os.Stat(folder); err == nil {
+		return nil
+	}
+	draft, err := os.MkdirTemp(parent, "draft-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(draft)
+	for _, name := range names {
+		if err := link(self, filepath.Join(draft, name)); err != nil {
+			return err
+		}
+	}
+	if err := os.Rename(draft, folder); err != nil && !errors.Is(err, os.ErrExist) {
+		return err
+	}
+	return nil
+}
+
+func isFolder(dir string) bool { return strings.HasPrefix(filepath.Base(dir), folderPrefix) }
+
+// Hide takes every shim folder off this process's PATH, so that retryx itself
+// finds only real tools. It returns PATH as it was, or "" if it held none.
+func Hide() (original string) {
+	original = os.Getenv("PATH")
+	if !strings.Contains(original, folderPrefix) {
+		return ""
+	}
+	_ = os.Setenv("PATH", strings.Join(slices.DeleteFunc(filepath.SplitList(original), isFolder), string(filepath.ListSeparator)))
+	return original
+}
