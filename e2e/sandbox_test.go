@@ -31,6 +31,7 @@ type result struct {
 // report is the file that --report writes.
 type report struct {
 	Outcome  string
+	Reason   string
 	ExitCode int `json:"exit_code"`
 	Decision string
 	Key      string

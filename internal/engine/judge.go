@@ -87,7 +87,9 @@ func judge(s subject, seen observation, by criteria, attempt Attempt) judgement 
 
 // byOutput judges a command that came to its own end.
 func (j judgement) byOutput(s subject, seen observation, by criteria) judgement {
-	j.Finding, j.ExitCode, j.callerJudges = seen.reading.Finding, seen.ExitCode, seen.reading.CallerJudges
+	j.Finding, j.ExitCode = seen.reading.Finding, seen.ExitCode
+	// With --expect, the caller has left the judging to retryx.
+	j.callerJudges = seen.reading.CallerJudges && !seen.unexpected.Failed() && !seen.forbiddenMatched
 	switch cause := seen.inner.Cause; {
 	case seen.reading.AlreadyDone:
 		j.Finding, j.ExitCode, j.alreadyDone = classify.Finding{}, 0, true

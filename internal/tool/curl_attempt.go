@@ -88,8 +88,11 @@ func (a *curlAttempt) refused(end End) bool {
 }
 
 func (a *curlAttempt) finding(end End, responses []response) classify.Finding {
-	const cannotResume = 33
+	const cannotResume, failedHandshake = 33, 35
 	found := end.Classified()
+	if end.ExitCode == failedHandshake {
+		found.Work = classify.WorkNotBegun
+	}
 	if end.Stopped || len(responses) == 0 {
 		return found
 	}
@@ -106,7 +109,7 @@ func (a *curlAttempt) finding(end End, responses []response) classify.Finding {
 		}
 	case end.ExitCode == 0, end.ExitCode == cannotResume && told.Failed():
 		found = told
-	case end.ExitCode == curlHTTPError && told.Failed() && (found.Class == classify.Unknown || transient && found.Code == "HTTP.403"):
+	case end.ExitCode == curlHTTPError && told.Failed() && (found.Class == classify.Unknown || told.Class == classify.RateLimit && !found.SpentQuota() && found.Class != told.Class):
 		found = told
 	}
 	found.RetryAfter = cmp.Or(told.RetryAfter, found.RetryAfter)

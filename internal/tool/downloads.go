@@ -130,4 +130,4 @@ func canRemove(paths []string) bool {
 }
 
 // partialFile is the Hazard of a download whose retry would go wrong beside what it left.
-const partialFile = "it left a partial file that retryx cannot remove safely"
+const partialFile = "it saved a partial file that retryx cannot safely remove"

@@ -128,8 +128,8 @@ func (a *wgetAttempt) log() []byte {
 	return text
 }
 
-// mayHaveApplied looks behind a last failure that was turned away: at other URLs, at
-// wget's own retries, and at redirects, which -nv shows only by the address that failed.
+// mayHaveApplied looks behind a last failure that was turned away: at other URLs,
+// and at redirects, which -nv shows only by the address that failed.
 func (a *wgetAttempt) mayHaveApplied(log string) bool {
 	if len(a.args.Operands) > 1 || a.args.Has("-i --input-file") {
 		return true
@@ -142,11 +142,6 @@ func (a *wgetAttempt) mayHaveApplied(log string) bool {
 				return true
 			}
 		}
-		for _, sign := range []string{"302 Found", "303 See Other", "Read error", "No data received", "ERROR 500", "ERROR 502", "ERROR 504"} {
-			if strings.Contains(line, sign) {
-				return true
-			}
-		}
 	}
-	return false
+	return strings.Contains(log, "302 Found") || strings.Contains(log, "303 See Other")
 }
