@@ -67,7 +67,7 @@ func (p pair) secret() (span, bool) {
 		closing = p.before
 	}
 	switch {
-	case !p.colon && strings.Contains("?&", p.before) && (secretName || queryNames.Has(lower)):
+	case !p.colon && strings.ContainsAny(p.before, "?&") && (secretName || queryNames.Has(lower)):
 		return span{p.value, endOfValue(p.text, p.value, spaces+quotes+"&")}, true
 	case !secretName && lower != "key":
 		return span{}, false
@@ -99,7 +99,7 @@ func (p pair) isField(at span) bool {
 	value, quoted := at.of(p.text), at.start > p.value
 	switch {
 	// A path that ends in such a word is followed by a cause, and PASS by a test's name.
-	case p.before == "/", p.name == "PASS", strings.Contains(value, "://"), !quoted && strings.Contains("{[:", value[:1]):
+	case p.before == "/", p.name == "PASS", strings.Contains(value, "://"), !quoted && strings.ContainsAny(value[:1], "{[:"):
 		return false
 	case quoted, strings.Contains(quotes, p.before):
 		return true

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -46,7 +47,7 @@ func (r *reading) inSource(spans ...span) []span {
 	return found
 }
 
-// unescape undoes all escapes in s, layer by layer. The last reading is the plainest.
+// unescape undoes all escapes in s, layer by layer.
 func unescape(s string) (plain string, layers []reading) {
 	for len(layers) < mostLayers {
 		matches := escape.findAll(s)
@@ -101,8 +102,8 @@ func inEveryReading(s string, find func(string) []span) []span {
 		return find(s)
 	}
 	found := find(plain)
-	for i := len(layers) - 1; i >= 0; i-- {
-		found = layers[i].inSource(found...)
+	for _, layer := range slices.Backward(layers) {
+		found = layer.inSource(found...)
 	}
 	return append(found, find(s)...)
 }

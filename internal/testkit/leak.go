@@ -80,15 +80,15 @@ func escapes() []func(string) string {
 		func(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" },
 		strings.NewReplacer(`\`, `\\`, " ", `\ `, "$", `\$`, "'", `\'`, `"`, `\"`, "&", `\&`, "!", `\!`).Replace,
 		func(s string) string {
-			quoted := "b'"
+			quoted := []byte("b'")
 			for _, c := range []byte(s) {
 				if c < ' ' || c > '~' || c == '\\' || c == '\'' {
-					quoted += fmt.Sprintf(`\x%02x`, c)
+					quoted = fmt.Appendf(quoted, `\x%02x`, c)
 				} else {
-					quoted += string(c)
+					quoted = append(quoted, c)
 				}
 			}
-			return quoted + "'"
+			return string(quoted) + "'"
 		},
 	}
 }

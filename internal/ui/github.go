@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"retryx/internal/command"
 	"retryx/internal/config"
 	"retryx/internal/engine"
 	"retryx/internal/policy"
@@ -17,19 +16,20 @@ import (
 
 const (
 	summaryHeading = "| retryx | Outcome | Attempts | Time | Last failure |\n| --- | --- | --- | --- | --- |\n"
-	// longestCell keeps a whole prompt out of the summary, which GitHub limits to 1 MiB a step.
+	// longestCell keeps long evidence out of the summary, which GitHub limits to 1 MiB a step.
 	longestCell = 200
 )
 
 // Annotate leaves an annotation and a summary row under GitHub Actions, for any
 // run but a first-try success. Under --quiet, a run that recovered gets only the row.
+// Both name no argument: one may be a secret that has no shape to be known by.
 func (p *Printer) Annotate(o *engine.Outcome) {
 	uneventful := len(o.Attempts) == 1 && (o.Kind == engine.OutcomeSuccess || o.Mode == config.Step) ||
 		o.Mode == config.Wrap || o.Mode == config.Wait && o.Kind == engine.OutcomeSuccess || o.Kind == engine.OutcomeCancelled || o.Reason == policy.ReaderGone
 	if uneventful || os.Getenv("GITHUB_ACTIONS") != "true" {
 		return
 	}
-	level, name := "error", shorten(command.Quote(o.Command.Masked()...), longestCell)
+	level, name := "error", o.Name
 	if o.ExitCode == 0 || o.Kind == engine.OutcomeDeferred {
 		level = "warning"
 	}
