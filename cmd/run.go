@@ -24,7 +24,7 @@ func (a *cli) newRun() *cobra.Command {
   retryx run --rebase -- git push
   retryx run --expect json -- acpx --format quiet claude exec 'List the open risks as JSON'`,
 		Long: `Every flag can also be set as RETRYX_<FLAG>, as in RETRYX_MAX_RETRIES=5.
-A TIME is 250ms, 1m30s or a number of seconds. A LIST is comma-separated: any,
+A TIME is 250ms, 1m30s, 7d or a number of seconds. A LIST is comma-separated: any,
 transient, permanent, a class (network), a code (HTTP.503, GIT.*) or exit:7.
 
 The exit code is the command's own, except: 65 unusable output, 69 blocked,

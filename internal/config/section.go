@@ -1,6 +1,7 @@
 package config
 
 import (
+	"os"
 	"strconv"
 	"strings"
 
@@ -99,6 +100,10 @@ func readValue(n node, option Option, inMillis bool) (string, error) {
 		return number, nil
 	case kind.numeric():
 		return "", n.wrongType("a number")
+	case (kind == KindFile || kind == KindFolder) && strings.HasPrefix(text, "~/"):
+		// No shell expands it here.
+		home, err := os.UserHomeDir()
+		return home + text[1:], err
 	default:
 		return text, notText
 	}

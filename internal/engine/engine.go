@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"retryx/internal/config"
+	"retryx/internal/history"
 	"retryx/internal/nested"
 	"retryx/internal/policy"
 	"retryx/internal/redact"
@@ -33,6 +34,7 @@ type Store interface {
 	Update(ctx context.Context, scope state.Scope, change state.Change)
 	Troubled(ctx context.Context) bool
 	Lost() bool
+	Record(ctx context.Context, run history.Run)
 }
 
 // Engine holds what a run acts on.
@@ -109,7 +111,9 @@ func (e Engine) Run(ctx context.Context, job Job) Outcome {
 	primary := inv.locatedIfNeeded(ctx, job.subject(inv.redactor))
 	inv.emit(Event{Kind: Started, Command: inv.command(job.Argv), Key: inv.key, Target: primary.target})
 	own, last := inv.runWithFallbacks(ctx, primary)
-	return inv.end(inv.conclude(ctx, own, last), last)
+	outcome := inv.end(inv.conclude(ctx, own, last), last)
+	inv.Store.Record(ctx, inv.forHistory(&outcome, own.subject))
+	return outcome
 }
 
 func (e Engine) begin(job Job) *invocation {

@@ -26,7 +26,7 @@ const (
 	GaveUp    Result = "gave_up"
 	// Requeued is a failed attempt of a queue item, which counts as a run once it is finished.
 	Requeued Result = "requeued"
-	// Cancelled is a run that was stopped from outside, after a failure.
+	// Cancelled is a run that was stopped from outside.
 	Cancelled Result = "cancelled"
 )
 

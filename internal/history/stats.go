@@ -93,7 +93,7 @@ func (s *Stats) Add(run *Run) {
 		return
 	}
 	s.runs[strings.Clone(name)] += runs
-	if run.Result == Clean {
+	if run.Result == Clean || run.Result == Cancelled && len(run.Codes) == 0 {
 		return
 	}
 	group := s.flaky[name]

@@ -116,6 +116,15 @@ func (s Scope) Covers(run *history.Run) bool {
 	return (s.Key == "" || s.Key == run.Key) && (s.Target == "" || s.Target == run.Target)
 }
 
+// Size returns how many bytes of records are kept.
+func (h History) Size(ctx context.Context) (total int64, err error) {
+	segments, err := h.newestFirst(ctx)
+	for _, segment := range segments {
+		total += segment.size
+	}
+	return total, err
+}
+
 // Clear forgets every run.
 func (h History) Clear(ctx context.Context) error { return h.prune(ctx, -1) }
 
@@ -144,7 +153,7 @@ func dayOf(moment time.Time) string { return moment.UTC().Format(time.DateOnly) 
 
 // dayOfSegment returns the start of a segment's day, or false if name is no segment's.
 func dayOfSegment(name string) (time.Time, bool) {
-	date, _, _ := strings.Cut(name, ".")
+	date, serial, _ := strings.Cut(strings.Replace(name, openSuffix, ".0", 1), ".")
 	day, err := time.Parse(time.DateOnly, date)
-	return day, err == nil
+	return day, err == nil && serial != "" && strings.Trim(serial, "0123456789") == ""
 }

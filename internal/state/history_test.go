@@ -123,11 +123,7 @@ func TestTheHistoryIsBoundedInAgeAndSize(t *testing.T) {
 			record(t, h, "large", 0, strings.Repeat("d", segmentSize/2))
 		}
 		record(t, h, "last", 0, "")
-		var total int64
-		segments, _ = h.newestFirst(t.Context())
-		for _, segment := range segments {
-			total += segment.size
-		}
+		total, _ := h.Size(t.Context())
 		if got := countKeys(t, h, history.Retention); total > HistoryBound || total < HistoryBound/2 || got["old"] > 0 || got["last"] != 1 {
 			t.Errorf("%d bytes hold %v", total, got)
 		}

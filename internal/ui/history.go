@@ -12,6 +12,8 @@ import (
 	"retryx/internal/policy"
 )
 
+const whenLayout = "Jan _2 15:04"
+
 type runJSON struct {
 	Time     time.Time         `json:"time"`
 	Dir      string            `json:"dir"`
@@ -45,12 +47,10 @@ func (s Screen) ShowHistory(runs []history.Run, period time.Duration, asJSON boo
 	list, limit := newTable("WHEN", "TOOL", "OUTCOME", "TRIES", "LOST", "CAUSE"), s.columns(pageWidth)
 	list.name, list.numeric = 1, []int{3, 4}
 	for _, run := range runs {
-		list.add(text(run.At.Local().Format("Jan _2 15:04")), text(string(run.Tool)), outcomeCell(run), number(run.Attempts),
+		list.add(text(run.At.Local().Format(whenLayout)), text(string(run.Tool)), outcomeCell(run), number(run.Attempts),
 			text(roughSpan(run.Lost)), text(causes(run.Codes)))
-		list.note(whereabouts(run))
-		for _, log := range run.Logs {
-			list.note(shortFolder(log))
-		}
+		list.note(elide(whereabouts(run), limit-len(whenLayout)-2*columnGap))
+		list.note(shortFolder(globOf(run.Logs)))
 	}
 	_, err := s.File.WriteString(list.renderWithin(s.painter(), limit))
 	return err
@@ -93,6 +93,18 @@ func whereabouts(run history.Run) string {
 		parts = append(parts, "in "+shortFolder(run.Dir))
 	}
 	return strings.Join(parts, ", ")
+}
+
+// globOf returns one pattern for a run's logs, whose names differ only at the end.
+func globOf(paths []string) string {
+	if len(paths) < 2 {
+		return strings.Join(paths, "")
+	}
+	prefix, last := slices.Min(paths), slices.Max(paths)
+	for !strings.HasPrefix(last, prefix) {
+		prefix = prefix[:len(prefix)-1]
+	}
+	return prefix + "*"
 }
 
 // jobName names a hashed key by its tool and folder.

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"iter"
@@ -80,11 +81,8 @@ func totals(stats *history.Stats, flaky []*history.Group, clean iter.Seq2[string
 	for _, count := range clean {
 		runs += count
 	}
-	counted := Count(runs, "run")
-	if stats.By == history.ByTarget {
-		counted += " with a target"
-	}
-	if counted += " in " + lastPeriod(stats.Period); len(flaky) == 0 {
+	counted := Count(runs, "run") + " in " + lastPeriod(stats.Period)
+	if len(flaky) == 0 {
 		return counted + ", and no failure."
 	}
 	return fmt.Sprintf("%s: %d recovered, %d gave up, %s lost.", counted, recovered, gaveUp, roughSpan(lost))
@@ -133,15 +131,18 @@ func chart(counts []int32) string {
 	return string(drawn)
 }
 
-// writeJSONList writes a list item by item, so that a long one is never in memory whole.
+// writeJSONList writes a list as one line, item by item, so that a long one is never in memory whole.
 func writeJSONList[T any](w io.Writer, items iter.Seq[T]) error {
 	out, separator := bufio.NewWriter(w), ""
+	var encoded bytes.Buffer
 	_ = out.WriteByte('[')
 	for item := range items {
-		_, _ = out.WriteString(separator)
-		if err := writeJSON(out, item); err != nil {
+		encoded.Reset()
+		encoded.WriteString(separator)
+		if err := writeJSON(&encoded, item); err != nil {
 			return err
 		}
+		_, _ = out.Write(bytes.TrimSpace(encoded.Bytes()))
 		separator = ","
 	}
 	_, _ = out.WriteString("]\n")

@@ -141,11 +141,11 @@ func (s Screen) columns(otherwise int) int {
 // textWidth counts the columns that a terminal gives text.
 func textWidth(text string) (columns int) {
 	for _, r := range text {
-		switch kind := width.LookupRune(r).Kind(); {
-		case unicode.Is(unicode.Mn, r):
-		case kind == width.EastAsianWide, kind == width.EastAsianFullwidth:
+		if r <= unicode.MaxASCII {
+			columns++
+		} else if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
 			columns += 2
-		default:
+		} else if !unicode.Is(unicode.Mn, r) {
 			columns++
 		}
 	}

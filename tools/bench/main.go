@@ -24,6 +24,7 @@ func benchmarks() []benchmark {
 		{"herd", benchHerd},
 		{"queue", benchQueue},
 		{"commands", benchCommands},
+		{"history", benchHistory},
 	}
 }
 

@@ -49,7 +49,25 @@ func demonstrate() error {
 	if err := work.git("commit", "--allow-empty", "--amend", "-m", "Rewrite history"); err != nil {
 		return err
 	}
-	return work.push("The pushed commit has been amended, so no retry could land it.", 1)
+	if err := work.push("The pushed commit has been amended, so no retry could land it.", 1); err != nil {
+		return err
+	}
+	if err := work.fetchOften(server); err != nil {
+		return err
+	}
+	return work.show("After 20 fetches, 5 of which met a 503, the history shows what the retries hid.", 0, "stats")
+}
+
+func (w workplace) fetchOften(server *gitserver.Server) error {
+	for i := range 20 {
+		if i%4 == 1 {
+			server.Fail(gitserver.Status(http.StatusServiceUnavailable))
+		}
+		if output, err := w.command("retryx", "run", "--delay", "100ms", "--", "git", "fetch").CombinedOutput(); err != nil {
+			return fmt.Errorf("git fetch: %w: %s", err, output)
+		}
+	}
+	return nil
 }
 
 // workplace is a folder in which none of the user's git, proxy or retryx settings apply.
@@ -74,17 +92,23 @@ func (w workplace) git(args ...string) error {
 	return nil
 }
 
-// push shows one run, and checks that it ends as the scene promises.
 func (w workplace) push(scene string, wantExit int) error {
-	cmd := w.command("retryx", "run", "--", "git", "push")
+	err := w.show(scene, wantExit, "run", "--", "git", "push")
+	if err == nil {
+		fmt.Fprintf(os.Stdout, "$ echo $?\n%d\n\n", wantExit)
+	}
+	return err
+}
+
+// show shows one call of retryx, and checks that it ends as the scene promises.
+func (w workplace) show(scene string, wantExit int, args ...string) error {
+	cmd := w.command("retryx", args...)
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stdout
 	fmt.Fprintf(os.Stdout, "# %s\n$ %s\n", scene, strings.Join(cmd.Args, " "))
 	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
 		return err
 	}
-	exit := cmd.ProcessState.ExitCode()
-	fmt.Fprintf(os.Stdout, "$ echo $?\n%d\n\n", exit)
-	if exit != wantExit {
+	if exit := cmd.ProcessState.ExitCode(); exit != wantExit {
 		return fmt.Errorf("retryx exited %d, not %d", exit, wantExit)
 	}
 	return nil
