@@ -98,3 +98,23 @@ func TestPsqlAppliesAWriteOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestSQLOnStdinIsReadForItsEffect(t *testing.T) {
+	t.Parallel()
+	db := testkit.StartPostgres(t)
+	db.Query("create table rows (n int)")
+	for script, reason := range map[string]string{
+		"echo \"select 'INSERT'\" | RUN":           "succeeded",
+		"echo \"select 'INSERT'\" >sql; RUN <sql":  "succeeded",
+		"echo 'insert into rows values (1)' | RUN": "rerun_unsafe",
+	} {
+		s := newSandbox(t)
+		run := "retryx run -d 1ms --report report.json -- psql postgres://postgres@" + faultyPostgres(t, db, "reset") + "/postgres?sslmode=disable"
+		if got := s.bash(strings.Replace(script, "RUN", run, 1)); !strings.Contains(s.read("report.json"), `"`+reason+`"`) {
+			t.Errorf("%s: %+v", script, got)
+		}
+	}
+	if rows := db.Query("select count(*) from rows"); rows != "1" {
+		t.Errorf("%s rows", rows)
+	}
+}

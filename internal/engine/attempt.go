@@ -36,6 +36,16 @@ func (inv *invocation) execute(ctx context.Context, p progress) judgement {
 	const cancelLimit = 10 * time.Second
 	s, number := p.subject, p.runs+1
 	attempt := Attempt{Number: number, Of: s.settings.MaxRetries + 1, Fallback: s.isFallback, Temperature: temperature(s.settings, number)}
+	var failed bool
+	s.call.Stdin = func(limit int64) (string, bool) {
+		// Only after a failure is the input both recorded and worth reading.
+		if !failed {
+			return "", false
+		}
+		var text strings.Builder
+		given, _ := inv.Runner.SaveInput(&text, limit)
+		return text.String(), given
+	}
 	watch := newWatch(s, tool.Setup{Plain: p.plain}, inv.job.OnTerminal)
 	inbox := nested.NewInbox()
 	spec := watch.streams
@@ -51,6 +61,7 @@ func (inv *invocation) execute(ctx context.Context, p progress) judgement {
 	seen := observation{started: time.Now(), inDoubt: p.inDoubt.Number > 0}
 	seen.Result = inv.Runner.Run(ctx, spec)
 	seen.ended, seen.pastDeadline, seen.reports = time.Now(), inv.outlasts(0), inbox.Collect()
+	failed = seen.ExitCode != 0 || seen.Ending != runner.Exited
 
 	by := inv.job.criteria(inv.redactor)
 	j := judge(s, watch.finish(seen, by), by, attempt)

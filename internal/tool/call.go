@@ -32,6 +32,9 @@ type Call struct {
 	// Script is the string of `sh -c`, if the command line has one.
 	Script command.Script
 
+	// Stdin, if set, returns the program's whole input once that is known, up to a limit.
+	Stdin func(limit int64) (text string, known bool)
+
 	// own is the Tool of Name, which differs from Tool under --tool.
 	own *Tool
 	// tools is the table. A tool that named the variable would be part of its own initialisation.

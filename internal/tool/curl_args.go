@@ -82,7 +82,7 @@ func (p *curlCall) withConfigs(c Call, words []string, depth int) []string {
 		if option.Flag != "-K" && option.Flag != "--config" {
 			continue
 		}
-		if text, ok := c.file(option.Value); ok && depth < deepest {
+		if text, ok := c.input(option.Value); ok && depth < deepest {
 			words = slices.Concat(words[:option.At], p.withConfigs(c, curlConfig(text), depth+1), words[option.At:])
 		} else {
 			p.hidden = true

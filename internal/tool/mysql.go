@@ -13,7 +13,7 @@ var mysql = Tool{
 	Secrets:    SecretFlags{Flags: "-p", AttachedOnly: true},
 	Effect:     func(c Call) Effect { return mysqlWork(c).effect() },
 	// These are the errors of a connection that was never made.
-	Begin: func(c Call, _ Setup) Attempt { return mysqlWork(c).begin("ERROR 1040", "ERROR 1203", "ERROR 200") },
+	Begin: func(c Call, _ Setup) Attempt { return beginSQL(c, mysqlWork, "ERROR 1040", "ERROR 1203", "ERROR 200") },
 }
 
 func mysqlWork(c Call) *sqlWork {

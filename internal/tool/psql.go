@@ -12,7 +12,7 @@ var psql = Tool{
 		"--output --port --pset --record-separator --set --table-attr --username --variable",
 	Effect: func(c Call) Effect { return psqlWork(c).effect() },
 	Begin: func(c Call, _ Setup) Attempt {
-		return psqlWork(c).begin("psql: error: connection to server", "psql: error: could not connect")
+		return beginSQL(c, psqlWork, "psql: error: connection to server", "psql: error: could not connect")
 	},
 }
 

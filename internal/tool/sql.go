@@ -3,7 +3,6 @@ package tool
 import (
 	"slices"
 
-	"retryx/internal/classify"
 	"retryx/internal/command"
 )
 
@@ -35,9 +34,9 @@ func (w *sqlWork) run(statements []statement) {
 	}
 }
 
-// runFile notes the statements in a file. One that is out of sight, as stdin is, may hold anything.
+// runFile notes the statements in a file. One that is out of sight may hold anything.
 func (w *sqlWork) runFile(c Call, path string, d dialect) {
-	if text, ok := c.file(path); ok {
+	if text, ok := c.input(path); ok {
 		w.run(d.statements(text))
 	} else {
 		w.run([]statement{{"source"}})
@@ -51,15 +50,12 @@ func (w *sqlWork) effect() Effect {
 	return Effect{Repeat: Harmless}
 }
 
-// begin guards against a failure that turns away a later statement, such as a deadlock.
+// beginSQL guards against a failure that turns away only a later statement, such as a deadlock.
 // Lines that begin with one of notConnected show that no statement ran.
-func (w *sqlWork) begin(notConnected ...string) Attempt {
-	if !w.partial {
-		return Attempt{}
-	}
+func beginSQL(c Call, work func(Call) *sqlWork, notConnected ...string) Attempt {
 	return Attempt{Read: func(end End) Reading {
 		reading := Reading{Finding: end.Classified()}
-		if reading.Finding.TurnedAway() && len(paragraphs(end.text(), notConnected)) == 0 && reading.Finding.Class != classify.Network {
+		if found := reading.Finding; found.TurnedAway() && !found.Unreachable() && len(paragraphs(end.text(), notConnected)) == 0 && work(c).partial {
 			reading.Hazard = "an earlier statement may have been committed"
 		}
 		return reading

@@ -6,7 +6,7 @@ var sqlite = Tool{
 	Names:      "sqlite3",
 	ValueFlags: "-cmd --cmd -init --init -newline -nullvalue -separator --separator -vfs -mmap -maxsize -nonce",
 	Effect:     func(c Call) Effect { return sqliteWork(c).effect() },
-	Begin:      func(c Call, _ Setup) Attempt { return sqliteWork(c).begin() },
+	Begin:      func(c Call, _ Setup) Attempt { return beginSQL(c, sqliteWork) },
 }
 
 // sqliteWork takes the operands after the database for SQL.
