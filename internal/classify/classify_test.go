@@ -48,6 +48,7 @@ func TestWeighing(t *testing.T) {
 		"cache not found\n" + chatter + "E: Unable to locate package a":                       "PACKAGE.NOT_FOUND",
 		"connection refused\n" + chatter + "error: it broke":                                  "UNKNOWN",
 		"login failed\n" + chatter + "it broke":                                               "UNKNOWN",
+		"HTTP/2 503\n" + strings.Repeat(chatter, 30):                                          "HTTP.503",
 		"unknown flag: -x\n" + chatter:                                                        "REQUEST.USAGE",
 		"certificate has expired\n" + chatter + "connection refused":                          "NET.REFUSED",
 	})

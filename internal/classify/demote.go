@@ -8,8 +8,9 @@ import (
 // How many lines apart two messages can stand and still be about one failure. A
 // response's headers may come between a refusal and its reason.
 const (
-	causeReach  = 12
-	reasonReach = 40
+	closingReach = 4
+	causeReach   = 12
+	reasonReach  = 40
 )
 
 // candidates returns the matches that may be the cause, with their weights
@@ -75,9 +76,9 @@ func (r *reading) survivedIn(matches []match) func(match) bool {
 			return false
 		case m.weight == warned && lastKnown <= m.end.Line:
 			return failedLater || since > causeReach || m.permanent() && since > 0
-		case m.weight <= vague:
-			return since > causeReach || m.permanent() && failedLater && r.roles[m.start.Line]&reportsError == 0
-		case m.permanent() && m.weight == symptom:
+		case m.weight == vague && m.permanent() && r.roles[m.start.Line]&reportsError == 0:
+			return failedLater || since > closingReach
+		case m.weight <= vague, m.weight == symptom && m.permanent():
 			return since > causeReach
 		default:
 			return since > reasonReach && (failedLater || m.permanent() && m.weight <= cause)

@@ -2,14 +2,19 @@ package classify
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"retryx/internal/classify/phrase"
 	"retryx/internal/plaintext"
 )
 
-// maxLines is how many of a stream's last lines are read.
-const maxLines = 2000
+// How many lines are read at each end of a stream. The first ones may be a
+// response's status and headers, above a long body.
+const (
+	firstLines = 60
+	lastLines  = 500
+)
 
 // messageLines returns the lines of both streams that may be messages, with
 // stderr last, where the final cause is looked for. It leaves out the lines that
@@ -19,12 +24,12 @@ func messageLines(stdout, stderr []byte) []string {
 }
 
 func appendMessages(lines []string, text string) []string {
-	start := len(text)
-	for count := 0; count < maxLines && start > 0; count++ {
-		start = max(0, strings.LastIndexByte(text[:start], '\n'))
+	all := strings.Split(text, "\n")
+	if len(all) > firstLines+lastLines {
+		all = slices.Delete(all, firstLines, len(all)-lastLines)
 	}
 	previous, keptPrevious := "", false
-	for line := range strings.SplitSeq(text[start:], "\n") {
+	for _, line := range all {
 		line = withoutLogPrefix(line)
 		if keptPrevious && pointsAtCode(line) {
 			lines = lines[:len(lines)-1]

@@ -10,7 +10,7 @@ import (
 
 // Shapes are looked for in the starts of this many closing lines.
 const (
-	shapeLines = 60
+	shapeLines = 40
 	shapeBytes = 200
 )
 

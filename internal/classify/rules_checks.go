@@ -33,6 +33,9 @@ var shapeRules = []rule{
 		`^\S+\.(?:[chm]|cc|[ch]pp|cxx|mm|cu|swift|java|kt|scala|zig|hs|dart|f90):\d+(?::\d+)?: (?:fatal )?[eE]rror\b`,
 		`^\S+\.go:\d+:\d+: (?:undefined|cannot use|missing return|invalid operation|not enough|too many|syntax error)`,
 	}, examples{"a.go:5:9: undefined: ErrConnectionRefused", "a.c:9:3: error: 'ETIMEDOUT' is no type"}, nearMisses{"12:00:01: error: connection refused"}},
+	{Contention, "GIT.LOCK", root, phrases{
+		`\.lock'?: File exists`,
+	}, examples{"unable to create 'a/index.lock': File exists"}, nearMisses{"mkdir: cannot create directory 'a': File exists"}},
 	// Go puts a place before a failed download too.
 	{Local, "LOCAL.COMPILE", hint, phrases{
 		`^\S+\.(?:go|proto):\d+:\d+: `,

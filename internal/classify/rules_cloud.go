@@ -40,7 +40,7 @@ var cloudRules = []rule{
 		"resourcenotready", "ResourceNotReady", "DeploymentActive", "operation already in progress", "running incompatible operation",
 		"conflicting conditional operation", "another operation in progress", "cannot queue operation", "too many updates", "ABORTED: ",
 		"operation not allowed * in progress", "resource conflict exception * cannot performed at time", "incorrect instance state",
-		"invalid state * must ready", "resource * not ready", "occurred concurrent", "not in valid state", "invalid db instance|cluster state",
+		"invalid state * must ready", "resource * not ready", "occurred concurrent", "cannot assumed by", "not in valid state", "invalid db instance|cluster state",
 	}, examples{"(ValidationError): the stack is in UPDATE_IN_PROGRESS state"}, nearMisses{"the stack is in ROLLBACK_COMPLETE state"}},
 	{Timeout, "CLOUD.TIMEOUT", reason, phrases{
 		"(RequestTimeout)", "RequestTimeoutException", "within timeout period",
@@ -49,7 +49,7 @@ var cloudRules = []rule{
 		"waiter * max attempts exceeded", "timeout while waiting for state",
 	}, examples{"Waiter Stable failed: Max attempts exceeded"}, nearMisses{"Waiter encountered a terminal failure state"}},
 	{ServerError, "CLOUD.FAULT", cause, phrases{
-		"(InternalError)", "internal failure", "internal service error", "backenderror|internal_failure", "encountered internal error",
+		"(InternalError)", "internal failure", "internal service error", "internal_failure", "backendError", "encountered internal error",
 		"internal error encountered|occurred", "insufficient instance capacity", "resource pool exhausted", "not enough resources available",
 		"AllocationFailed", "occurred server|service exception|failure|error|internal", "(Unavailable)", "INTERNAL: ", "error response 13|14",
 		"occurred internal", "provider produced inconsistent",

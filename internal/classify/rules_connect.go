@@ -27,13 +27,14 @@ var connectRules = []rule{
 		"connect timeout|timed|etimedout", "open timeout", "cannot connect * timed out", "cannot connect * timeout reached",
 		"connect to host ~ port # ~ timed out", "connecting to * failed connection timed out", "dial tcp * i/o timeout", "connect operation timed out", "connection timed out after # ms|milliseconds",
 		"connection timeout after # ms", "Connection to * timed out. (connect", "timeout|out while connecting", "timeout connecting",
-		"connection attempt failed because * not properly respond", "connect exception connection timed out",
+		"not properly respond after period", "connect exception connection timed out",
 		"connection to server * timeout expired", "connection to server * failed connection timed out", "timed out connect 2",
 	}, examples{
 		"ssh: connect to host a port 22: Connection timed out", "dial tcp 10.0.0.1:443: i/o timeout",
 	}, nearMisses{"ssh -o ConnectTimeout=5 went wrong", "Read from remote host a: Connection timed out"}},
 	{Network, "NET.CONNECT", cause, phrases{
-		"Is the server running", "cannot connect to local * server through socket", "server selection error|timeout", "# no response",
+		"Is the server running", "cannot connect to local * server through socket", "server selection error|timeout",
+		"dial unix * no such file or directory", "# no response",
 	}, examples{"No such file or directory\n\tIs the server running locally?"}, nearMisses{"the server is running"}},
 	{Network, "NET.CONNECT", symptom, phrases{
 		"cannot connect|dial", "error connecting|dialing", "cannot establish|initiate|open|make ~ connection", "connect error|exception|failed",
@@ -69,7 +70,7 @@ var transferRules = []rule{
 	}, examples{"The connection was reset"}, nearMisses{"git push origin fix/connection-reset went wrong"}},
 	{Network, "NET.CLOSED", cause, phrases{
 		"socket hang up", "other side closed", "UND_ERR_SOCKET", "empty reply from server", "remote|server disconnected",
-		"remote end closed connection", "Failed to respond", "failed to respond", "no http response", "server closed idle connection",
+		"remote end closed connection", "failed to respond", "no http response", "server closed idle connection",
 		"connection closed before message", "closed network connection", "client connection lost|force",
 		"transport connection broken", "proxy connect aborted", "no data received", "ERR_EMPTY_RESPONSE",
 		"unexpected end of file from server", "socket connection closed", "ERR_SOCKET_CLOSED", "parser received no bytes",
@@ -108,7 +109,7 @@ var transferRules = []rule{
 		"end of central directory", "end-of-central-directory", "bad zip file", "gzip invalid header|checksum", "cannot extract tarball",
 	}, examples{"ERROR: Wheel 'a' located at /a.whl is invalid.", "zip END header not found"}, nearMisses{"unexpected EOF while parsing"}},
 	{Network, "NET.HTTP2", cause, phrases{
-		"not closed cleanly", "stream error stream|received", "error received from peer", "http/2 framing layer", "http 2 framing layer",
+		"not closed cleanly", "stream error stream|received", "error received from peer", "framing layer",
 		"goaway", "REFUSED_STREAM", "rst stream", "stream reset", "http/2 stream # reset", "HTTP2 stream|protocol|internal|session error",
 		"NGHTTP2_INTERNAL_ERROR", "http2 error|protocol",
 	}, examples{"verifying module: stream error: stream ID 7"}, nearMisses{"using HTTP/2"}},
@@ -119,7 +120,7 @@ var transferRules = []rule{
 	{Network, "NET.ERROR", symptom, phrases{
 		"network|connectivity|transport|communication error|failure|failed|problem|issue|exception",
 		"network request|call failed", "error sending|making|performing ~ request", "cannot send|execute|perform ~ request",
-		"Failed to do request", "trouble with network", "undetermined error", "network socket disconnected", "download failed after",
+		"failed to do request", "trouble with network", "undetermined error", "network socket disconnected", "download failed after",
 		"ERR_NETWORK", "send request failed", "keyserver receive failed", "got 'NOSPLIT'", "get request of * failed",
 		"error while reading server response", "fetch failed", "^Error: aborted", "max retries exceeded with url", "meta fetch fail",
 		"http 000", "cannot communicate", "not responding",
@@ -133,7 +134,7 @@ var transferRules = []rule{
 		"requests.exceptions.ReadTimeout: no", "Read error (Connection timed out) in headers.",
 	}, nearMisses{"ReadTimeout: 30"}},
 	{Timeout, "TIMEOUT.DEADLINE", cause, phrases{
-		"deadline exceeded|elapsed", "deadline_exceeded", "operation|request timed out", "timeout reached",
+		"deadline exceeded|elapsed", "operation|request timed out", "timeout reached",
 		"aborted due to timeout", "api timeout error", "timeout of * exceeded|elapsing",
 	}, examples{"│ context deadline\r\n│ exceeded"}, nearMisses{"the deadline is tomorrow"}},
 	{Timeout, "TIMEOUT.DEADLINE", symptom, phrases{

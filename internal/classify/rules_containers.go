@@ -11,13 +11,13 @@ var containerRules = []rule{
 		"denied installation not allowed",
 	}, examples{"pull access denied for a, repository does not exist"}, nearMisses{"access denied"}},
 	{Rejected, "IMAGE.REFUSED", cause, phrases{
-		"tag|repository immutable", "manifest invalid", "already in use by container", "cannot remove repository reference",
+		"tag|repository immutable", "manifest invalid", "container name * already in use", "cannot remove repository reference",
 		"cannot delete * must forced", "layers from manifest not match",
 	}, examples{"the tag is immutable"}, nearMisses{"tagged a:1"}},
 	{ServerError, "IMAGE.TRANSFER", cause, phrases{
 		"blob upload unknown|invalid", "unknown blob", "layer|config verification failed", "unexpected commit digest", "cannot reuse body",
 		"cannot register layer * unexpected eof", "parent snapshot * not exist", "cannot prepare extraction snapshot", "lease not exist",
-		"content digest * not found", "missing digest", "lost inputs",
+		"content digest * not found", "missing digest", "lost inputs", "remote cache eviction|evicted",
 	}, examples{"blob upload unknown"}, nearMisses{"Copying blob 1a"}},
 	{InvalidRequest, "DOCKER.INVALID", cause, phrases{
 		"invalid reference format", "must lowercase", "dockerfile parse error", "unknown instruction", "cannot read dockerfile",
@@ -59,12 +59,12 @@ var kubernetesRules = []rule{
 		"admission webhook * denied request", "violates pod security", "exceeded progress deadline",
 	}, examples{`admission webhook "a" denied the request: it timed out`}, nearMisses{"failed calling webhook a"}},
 	{Contention, "K8S.CONFLICT", root, phrases{
-		"object modified|deleted", "error from server conflict", "operation cannot fulfilled", "because it terminated", "violate pod ~ disruption budget",
+		"object modified", "object being deleted", "error from server conflict", "operation cannot fulfilled", "because it being terminated", "violate pod ~ disruption budget",
 	}, examples{"(Forbidden): cannot create it, because it is being terminated"}, nearMisses{"modified 3 objects"}},
 	{ServerError, "K8S.UNAVAILABLE", cause, phrases{
 		"currently cannot handle request", "etcdserver leader changed", "etcdserver no leader", "etcdserver request timed out",
 		"no endpoints available for service", "prevented request from succeeding", "apiserver not ready", "apiserver shutting down",
-		"error dialing backend", "waiting to start", "cannot upgrade connection container not found", "etcd * no leader",
+		"error dialing backend", "waiting to start", "cannot upgrade connection container|pod not", "etcd * no leader",
 		"etcdserver too many requests",
 	}, examples{"Error: etcdserver: leader changed"}, nearMisses{"elected a leader"}},
 	// A pod, server or namespace that is not ready yet answers with a 400 or a 403.

@@ -42,7 +42,7 @@ var gitRemoteRules = []rule{
 		"another git process seems to running", "cannot lock|create * file exists error", "cannot lock config|ref * file exists",
 		"Unable to create ' * ': File exists", "gc already running", "shallow file changed since we read it", "lock_failure", "lock failure",
 		"cannot lock references", "unlink of file * failed",
-	}, examples{"Unable to create 'index.lock': File exists."}, nearMisses{"mkdir: cannot create directory 'a': File exists"}},
+	}, examples{"Another git process seems to be running"}, nearMisses{"git is running"}},
 	{Contention, "GIT.LOCK", cause, phrases{
 		"failed to lock", "index.lock * another process",
 	}, examples{" ! [remote rejected] a -> a (failed to lock)"}, nearMisses{"locked a"}},
@@ -71,7 +71,7 @@ var gitRemoteRules = []rule{
 		"exists; cannot create", "name conflicts with", "refname conflict", "there non-empty directory", "there still refs under",
 	}, examples{"cannot lock ref 'a/b': 'a' exists; cannot create 'a/b'"}, nearMisses{"cannot create a"}},
 	{Rejected, "GIT.PUSH.PROTECTED", root, phrases{
-		"error gh #", "protected branch|tag * declined", "tf 402455", "repository rule violations", "push cannot contain secrets",
+		"error gh #", "protected branch|branches|tag * declined", "tf 402455", "repository rule violations", "push cannot contain secrets",
 		"push declined", "prohibited by gerrit", "only modified through pull requests", "deny updating hidden ref",
 		"refusing to update checked out branch", "branch currently checked out", "branch|deletion prohibited",
 		"refusing to delete current branch", "missing change-id", "no new changes", "shallow update not allowed", "funny refname",
@@ -108,7 +108,7 @@ var gitRemoteRules = []rule{
 	}, examples{"ERROR: acme has enforced SAML SSO\nfatal: the remote end hung up"}, nearMisses{"Username for 'a':"}},
 	{NotFound, "GIT.REPOSITORY_NOT_FOUND", cause, phrases{
 		"repository|project not found", "fatal repository * not found|exist", "tf 401019", "not appear to git repository",
-		"project you looking for cannot found", "no such remote", "requested repository not exist", "is this a git repository?", "repository ~ disabled",
+		"project you looking for cannot found", "no such remote", "requested repository not exist", "repository ~ disabled",
 	}, examples{"fatal: repository 'a' not found"}, nearMisses{"found the repository"}},
 	{NotFound, "GIT.REF_NOT_FOUND", cause, phrases{
 		"cannot find remote ref", "remote branch * not found", "src refspec * not match", "unknown|bad revision", "not our ref",

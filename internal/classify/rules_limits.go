@@ -4,11 +4,11 @@ package classify
 // Both outweigh a status: they come with 400 and 403 as well as with 429.
 var limitRules = []rule{
 	{RateLimit, codeRateLimit, reason, phrases{
-		"rate limit exceeded|reached|hit|error", "rate limited|exceeded", "rate-limited|ratelimited|rate_limited",
-		"rate_limit_exceeded|ratelimitexceeded|userratelimitexceeded|rate_limit_error", "secondary rate limit", "abuse detection",
+		"rate limit exceeded|reached|hit|error", "rate limited|exceeded", "rate-limited|ratelimited",
+		"secondary rate limit", "abuse detection",
 		"exceeded|exceed * rate limit", "rate limit for * exceeded", "hit|reached rate limit", "x-ratelimit-remaining|ratelimit-remaining 0",
 		"submitted too quickly", "limiting requests", "throttling|throttled exception|error", "(Throttling)", "Throttling: ",
-		"request|requests throttled", "was throttled", "Was Throttled", "request limit exceeded", "too many requests exception", "SlowDown",
+		"request|you|call|being throttled", "status throttled", "request limit exceeded", "too many requests exception", "SlowDown",
 		"reduce request rate", "provisioned throughput exceeded", "request rate large", "too many concurrent requests|connections",
 		"bandwidth limit exceeded", "resource has been exhausted e.g", "blocked due to exceeding usage", "too many tokens please wait",
 	}, examples{
@@ -16,7 +16,7 @@ var limitRules = []rule{
 		"Rate limited (not your usage limit)",
 	}, nearMisses{"x-ratelimit-remaining: 40\nHTTP 403"}},
 	{RateLimit, codeRateLimit, symptom, phrases{
-		"rate limit|limiting", "rate-limit|throttled|throttling", "slow down", "resource exhausted", "resource_exhausted",
+		"rate limit|limiting", "rate-limit|throttled|throttling", "slow down", "resource exhausted",
 		"too fast|quickly|frequently|often", "too many ~ attempts|calls|updates|operations|deployments", "ratelimit * r|remaining 0",
 	}, examples{"HTTP 400: you are doing that too often", "ratelimit: \"a\";r=0;t=9\nHTTP 403"}, nearMisses{"cannot build express-rate-limit"}},
 	{RateLimit, codeRateLimit, quota, phrases{
@@ -26,9 +26,9 @@ var limitRules = []rule{
 		"retryable quota error", "retryable quota error * capacity on model", "retry quota exceeded",
 	}, examples{"Quota exceeded for requests per minute", "retry quota exceeded, 0 available"}, nearMisses{"Quota exceeded"}},
 	{Rejected, codeQuotaSpent, quota, phrases{
-		"quota exceeded|exhausted|reached", "quota_exhausted|quota_exceeded|quotaexceeded|dailylimitexceeded", "exceeded|over quota",
+		"quota exceeded|exhausted|reached", "exceeded|over quota",
 		"exceeded current quota", "out of quota", "Quota ' * ' exceeded", "usage|session|5-hour limit reached|exceeded",
-		"usage_limit_reached|usage_limit_exceeded|usagelimitexceeded", "reached|hit * usage limit", "exhausted capacity",
+		"reached|hit * usage limit", "exhausted capacity",
 		"weekly|monthly|daily ~ limit|quota", "requests|tokens per day", "free-models-per-day", "pull rate limit", "exceeded monthly|usage",
 		"out of extra usage", "extra usage required", "limit reached resets", "quota limit reached", "terminal quota error",
 		"hit your limit", "hit|reached session|opus|sonnet limit", "no quota",
@@ -45,7 +45,7 @@ var limitRules = []rule{
 	}, examples{"GenerateRequestsPerDayPerProjectPerModel-FreeTier retryDelay: 9s"}, nearMisses{"Quota exceeded for metric a, limit: 10"}},
 	{Rejected, "QUOTA.CREDIT", quota, phrases{
 		"insufficient quota|credit|balance|funds", "credit balance too low", "out of credits", "requires more credits",
-		"insufficient_quota|billing_hard_limit_reached|billing_error|billing_not_active|exceeded_current_quota_error",
+		"insufficient_quota|billing_not_active", "billing error", "exceeded current quota error",
 		"billing hard limit", "spending|spend limit|cap", "budget exceeded", "credits depleted", "billing ~ enabled|disabled",
 		"payments failed", "account not active", "余额不足", "used all available credits", "exhausted balance", "monthly included credits",
 	}, examples{"HTTP 429: rate limit exceeded, insufficient_quota"}, nearMisses{"insufficient permissions"}},

@@ -15,7 +15,7 @@ var localRules = []rule{
 	}, examples{"mkdir /a: permission denied"}, nearMisses{"Permission denied (publickey)."}},
 	{Local, "LOCAL.PERMISSION", cause, phrases{
 		"eacces|eperm", "PermissionError", "errno 13", "13 permission denied", "os error 13", "you root", "must ~ root|superuser|administrator",
-		"requires superuser|root", "not in sudoers", "cannot create * permission denied", "insufficient permission for adding object",
+		"requires|with superuser|root privileges|access|permissions", "not in sudoers", "cannot create * permission denied", "insufficient permission for adding object",
 	}, examples{"Unable to create 'index.lock': Permission denied", "EACCES: a was not found"}, nearMisses{"running as root"}},
 	{NotFound, "LOCAL.NO_SUCH_FILE", symptom, phrases{
 		"no such file or directory", "cannot find ~ path|file",
@@ -47,12 +47,12 @@ var localRules = []rule{
 	}, examples{"ModuleNotFoundError: No module named 'a'"}, nearMisses{"read timed out\nNo module named 'a'"}},
 	{Local, "LOCAL.COMPILE", root, phrases{
 		"compilation error|failed|failure|terminated", "cannot compile", "[build failed]", "cannot find symbol", "undefined reference to",
-		"ld returned # exit status", "linker command failed", "# errors generated", "unresolved reference", "not declared in scope",
+		"ld returned # exit status", "linker command failed", "linking with * failed", "# errors generated", "unresolved reference", "not declared in scope",
 		"undeclared first|here|identifier", "implicit declaration of function", "error ts|cs|lnk #", "error[E #", "fatal error compiling",
 		"declared|imported and not used", "no field or method", "redeclared in block", "import cycle not allowed", "undefined symbols for",
 	}, examples{"a.ts(1,1): error TS2304: Cannot find name 'ETIMEDOUT'."}, nearMisses{"compilation finished"}},
 	{Local, "LOCAL.COMPILE", symptom, phrases{
-		"CMake Error", "configure: error",
+		"CMake Error", "module parse|build failed", "configure: error",
 	}, examples{"CMake Error at CMakeLists.txt:3 (message):"}, nearMisses{"connection closed\nCMake Error at a.cmake:3"}},
 	{Local, "LOCAL.SYNTAX", cause, phrases{
 		"^IndentationError", "^TabError", "syntax error", "error converting yaml to json", "yaml line #", "yaml|toml parse|syntax error",
@@ -73,7 +73,7 @@ var runtimeRules = []rule{
 	{Unknown, codeScriptBug, cause, phrases{
 		"^key|index|attribute|name|type|recursion|reference|range Error:", "^ZeroDivisionError", "^UnboundLocalError",
 		"NullPointerException", "out of bounds exception", "ClassCastException", "NoMethodError", "panic: runtime error",
-		"unbound variable", "^ValueError: invalid literal", "^ValueError: could not convert", "crashed attribute|key|type error",
+		"unbound variable", "panic: assignment", "^ValueError: invalid literal", "^ValueError: could not convert", "crashed attribute|key|type error",
 	}, examples{
 		"KeyError: 'rate limit exceeded'", "certificate has expired\nNameError: no 'log'",
 	}, nearMisses{"KeyError: 'a'\nconnection refused"}},

@@ -4,9 +4,9 @@ package classify
 // and quotas are in limitRules.
 var modelRules = []rule{
 	{ServerError, "MODEL.OVERLOADED", cause, phrases{
-		"overloaded_error", "overloaded error", "experiencing high demand|load|traffic", "at|over capacity", "no capacity available",
+		"overloaded error", "experiencing high demand|load|traffic", "at|over capacity", "no capacity available",
 		"capacity exhausted|exceeded", "model currently loading", "model not ready",
-	}, examples{`{"type":"overloaded_error"}`}, nearMisses{"capacity: 3"}},
+	}, examples{`{"type":"overloaded_error"}`, "the model is at capacity"}, nearMisses{"capacity: 3"}},
 	{ServerError, "MODEL.OVERLOADED", symptom, phrases{"overloaded"}, examples{"Overloaded"}, nearMisses{"a.c:1:1: error: overloaded call"}},
 	{ServerError, "MODEL.FAULT", cause, phrases{
 		"server had an error while", "error occurred while processing request", "An internal error has occurred",
@@ -18,12 +18,12 @@ var modelRules = []rule{
 		"model stream ended", "empty response text", "returned empty response", "malformed function call",
 	}, examples{"Model stream ended with no text"}, nearMisses{"the stream ended"}},
 	{InvalidRequest, "MODEL.CONTEXT_LENGTH", quota, phrases{
-		"context_length_exceeded", "maximum context length", "prompt|input|conversation too long", "exceed|exceeded ~ context limit|window|size",
+		"maximum context length", "prompt|input|conversation too long", "exceed|exceeded ~ context limit|window|size",
 		"context window|length|limit exceeded|reached", "exceeds maximum number of tokens", "out of room in model", "output token maximum",
 		"request too large for", "tokens must reduced", "reason max_output_tokens", "length finish reason",
 	}, examples{"rate_limit_exceeded: Request too large for this model"}, nearMisses{"context deadline exceeded"}},
 	{NotFound, "MODEL.NOT_FOUND", cause, phrases{
-		"model_not_found", "model not found|supported", "model * not exist", "try pulling it first", "unknown|invalid|unsupported model",
+		"model not found|supported", "model * not exist", "try pulling it first", "unknown|invalid|unsupported model",
 		"not valid|support model", "DeploymentNotFound", "decommissioned", "issue with selected model", "no endpoints found",
 	}, examples{"400 Bad Request: that model is not supported"}, nearMisses{"loaded the model"}},
 	{Rejected, "MODEL.CONTENT_POLICY", root, phrases{

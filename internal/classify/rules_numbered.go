@@ -23,7 +23,7 @@ func numberedRules() []numberedRule {
 			"request failed|rejected #", "failed put|get #", "too many # error", "npm err #", "server said #", "error occurred #",
 			"pnpm fetch #", "# client|server|type|proxy|internal error", "# status code", "# response", "# internal server",
 			"# bad request|gateway", "# authorization|payment|length|upgrade|https required", "# proxy authentication",
-			"# unauthorized|forbidden|conflict|gone|unprocessable|locked|backend|overloaded|unavailable|origin|resource_exhausted",
+			"# unauthorized|forbidden|conflict|gone|unprocessable|locked|backend|overloaded|unavailable|origin",
 			"# not found|allowed|acceptable|implemented", "# page|method not", "# request|gateway timeout|time-out",
 			"# precondition failed", "# ~ too large|long", "# unsupported media", "# too early|many", "# resource exhausted",
 			"# service unavailable|temporarily", "# first byte timeout", "# insufficient storage", "# unknown status",

@@ -4,7 +4,7 @@ package classify
 var registryRules = []rule{
 	{NotFound, "PACKAGE.NOT_FOUND", cause, phrases{
 		"no installation candidate", "version * not found", "no match for argument", "cannot find match", "no available formula|cask",
-		"package|gem|formula not found", "cannot find ~ gem|package|artifact", "nu 1101|1102|1103", "etarget|notarget|enoversions",
+		"package|gem|formula not found", "cannot find gem|package|artifact", "cannot find valid gem", "nu 1101|1102|1103", "etarget|notarget|enoversions",
 		"no matching version|package", "no version matching", "cannot find any versions|matches", "no candidates found", "not in ~ registry",
 		"not found in package registry", "from versions", "there no version of", "cannot find matching version", "cannot find * in registry",
 		"no required module provides", "not contain package", "not in std|goroot", "no go-import meta tags", "failure to find",
@@ -72,7 +72,7 @@ var projectRules = []rule{
 		"no solution found", "version solving failed", "cannot select version", "unmet dependencies", "held broken packages", "nothing provides",
 		"unsatisfiable", "cannot find compatible versions", "but required as", "trying to overwrite", "no matching variant of",
 		"enforcer rules failed", "duplicate class * found in modules", "cannot resolved to installable set", "cannot solve for environment",
-		"package downgrade", "cannot satisfy|satisfied", "dependency conflict",
+		"package downgrade", "cannot satisfy|satisfied", "dependency|version conflict detected",
 	}, examples{"npm error code ERESOLVE"}, nearMisses{"resolving dependencies"}},
 	{InvalidRequest, "PACKAGE.LOCKFILE", cause, phrases{
 		"can only install ~ existing|when", "lockfile ~ needs|outdated|frozen|modified|created|changes|changed|mismatch|stale",
@@ -108,6 +108,6 @@ var projectRules = []rule{
 	}, examples{"ERROR: Failed building wheel for a"}, nearMisses{"download timed out\nERROR: Failed building wheel for a"}},
 	// A build that downloads something ends the same way when the download fails.
 	{Local, "PACKAGE.BUILD", vague, phrases{
-		"not run successfully", "cannot run custom build command", "builder for * failed|cannot",
+		"not run successfully", "cannot run custom build command", "builder for * failed|cannot", "bundler cannot continue",
 	}, examples{"error: builder for 'a.drv' failed"}, nearMisses{"could not download a\nerror: builder for 'a.drv' failed"}},
 }

@@ -90,8 +90,9 @@ var roleRules = []roleRule{
 		{"1a2b: Layer already exists", codeUnknown},
 	}},
 	{namesRemote, phrases{
-		"response|reply|upstream|network|socket|stream|packet|peer|received|cached|blob|chunk|digest|checksum|header",
-		"state|status|health|healthy|ready|pending|yet|currently|unexpected|internal|lease|lock|session|nonce|replica|bug",
+		"response|reply|upstream|network|socket|stream|packet|peer|received|cached|chunk|digest|checksum|header|remotely",
+		"state|health|healthy|ready|pending|yet|internal|lease|lock|nonce|replica|leader|bug|still|heartbeat|handshake|proxy",
+		"currently not|cannot", "unexpected error|exception|status", "more details|information|output",
 	}, cases{
 		{"error: the response is invalid", codeUnknown},
 	}},
@@ -107,7 +108,7 @@ var roleRules = []roleRule{
 		{"curl: (35) Recv failure: Connection reset by peer", "NET.RESET"},
 	}},
 	{saysExists, phrases{
-		"already exist|published|uploaded|taken|pushed|released|merged|registered", "already_exists|alreadyexists",
+		"already exist|published|uploaded|taken|pushed|released|merged|registered", "alreadyexists",
 		"name ~ already|still in use", "plan stale", "tag|repository|release immutable", "duplicate key|entry", "unique constraint",
 	}, cases{
 		{"Error: Saved plan is stale", "TERRAFORM.CONFIG"},

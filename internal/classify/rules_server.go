@@ -16,7 +16,7 @@ var httpRules = []rule{
 		"too many requests", "toomanyrequests|too_many_requests",
 	}, examples{"toomanyrequests: Rate exceeded"}, nearMisses{"toomanyrequests: you have reached your pull rate limit"}},
 	{ServerError, "HTTP.500", symptom, phrases{
-		"internal server error|exception", "internal_server_error",
+		"internal server error|exception",
 	}, examples{"Internal Server Error"}, nearMisses{"Internal Server Error: no such image"}},
 	{ServerError, "HTTP.502", cause, phrases{"bad gateway"}, examples{"<h1>Bad Gateway</h1>"}, nearMisses{"added a gateway"}},
 	{ServerError, "HTTP.503", cause, phrases{
@@ -40,14 +40,18 @@ var serverRules = []rule{
 		"service|server|backend|code|status|14 ~ unavailable", "temporarily overloaded|cannot", "web server down", "origin unreachable",
 		"no healthy upstream|backend|server|node", "upstream connect error", "upstream request timeout", "no server ~ available",
 		"for|undergoing|under|scheduled maintenance", "in maintenance", "server ~ busy", "server shutting down", "statuscode.unavailable",
-		"UNAVAILABLE: ",
+		"UNAVAILABLE: ", "timestamp expected but not found",
 	}, examples{"The site is down for maintenance"}, nearMisses{"ran the maintenance task"}},
 	{ServerError, "SERVER.UNAVAILABLE", symptom, phrases{
 		"temporarily", "currently unavailable|down|cannot", "temporary|transient|intermittent failure|error|issue|problem|capacity|api|outage",
-		"server|service|infrastructure|upstream|backend error|failure", "server_error", "warming|starting up", "outage|degraded",
+		"server|service|infrastructure|upstream|backend error|failure", "warming|starting up", "outage|degraded",
 		"not ~ ready|available|finished|completed|active|propagated|indexed|processed|provisioned|synced yet", "not ready",
 		"not yet ready|available|finished|completed|active|propagated|indexed|processed|provisioned|synced",
-		"still starting|initializing|provisioning|processing|created|creating|pending|booting|loading", "at the moment", "right now",
+		"still starting|initializing|provisioning|processing|creating|pending|booting|loading|propagating", "cannot|unavailable|available ~ ~ at moment", "cannot|unavailable|available ~ ~ right now",
+		"service|server|api|backend|endpoint ~ not available|running|responding", "not running|started|up|seeded|visible yet", "too early",
+		"no ~ leader|quorum|capacity", "not leader|primary|master", "read only replica", "insufficient|enough ~ capacity|replicas|nodes",
+		"no ~ runners|workers|nodes|instances|slots|agents|replicas ~ available", "replication|propagation delay|lag", "eventual consistency",
+		"experiencing ~ issues|problems|difficulties", "stale GroupVersion",
 	}, examples{
 		"HTTP 400: the database is not yet available", "AADSTS1: a transient error",
 	}, nearMisses{"created a temporary file", "HTTP 401: not ready"}},
@@ -63,24 +67,28 @@ var serverRules = []rule{
 	}, examples{"giving up after 4 attempts"}, nearMisses{"no such image\ngiving up after 4 attempts"}},
 	{Contention, "RESOURCE.BUSY", cause, phrases{
 		"resource|file|device|cache|database|directory busy|locked",
-		"used|use|locked|held|owned by another|other", "cannot acquire|obtain|get|take ~ lock|lease|mutex|semaphore", "waiting for|to ~ lock",
-		"lock held|timeout|busy|contention|conflict", "currently|already locked", "still in progress", "cannot lock directory|database",
-		"already|another ~ holds|holding|locked ~ lock",
+		"use|owned by another|other", "cannot acquire|obtain|get|take ~ lock|lease|mutex|semaphore", "waiting for|to ~ lock",
+		"lock held|timeout|busy|contention|conflict", "currently|already locked", "still in progress", "cannot lock directory|database", "already in progress",
+		"already|another ~ holds|holding|locked ~ lock", "waiting for another", "locked by",
+		"eperm * rename|unlink|rmdir", "enotempty",
 	}, examples{"could not acquire the cache lock"}, nearMisses{"acquired the lock", "wrote the lock file"}},
+	{Contention, "RESOURCE.BUSY", root, phrases{
+		"used|locked|held by another",
+	}, examples{"error CS2012: a.dll is being used by another process"}, nearMisses{"made by another team"}},
 	{Contention, "RESOURCE.BUSY", symptom, phrases{
-		"another|other|previous|prior|parallel|concurrent|existing|earlier * running|progress|pending|underway|ongoing",
-		"another|previous|prior|earlier * not finished|completed|complete", "already|currently running|deploying|updating|building|processing",
+		"another|previous|prior|parallel|concurrent|earlier ~ ~ running|progress|pending|underway|ongoing", "other|existing ~ running|progress",
+		"another|previous|prior|earlier ~ ~ not finished|completed|complete", "already|currently running|deploying|updating|building|processing",
 		"concurrent|conflicting|simultaneous|parallel ~ modification|update|operation|request|change|write|transaction|access|deployment",
 		"limit|maximum|max|many ~ concurrent|parallel|simultaneous", "concurrency limit|conflict|error|exception", "modified|updated|changed concurrently",
 		"modified|updated|changed by another", "ongoing|pending|active operation|deployment|update", "in progress update|operation|deployment",
-		"operation|deployment|update|request|build|upgrade|backup|job ~ already|currently|still in progress", "operation|deployment|request in progress",
-		"being created|updated|deleted|modified|provisioned currently", "currently modified|updated|deleted|created|provisioned",
-		"optimistic lock|locking|concurrency", "race condition", "version|write|update conflict", "busy",
+		"operation|deployment|update|request|build|upgrade|backup|job ~ already|currently|still in progress", "operation|deployment|request|change in progress",
+		"being created|updated|deleted|modified|provisioned|processed|deployed|upgraded|used|built", "still in use", "pending event|change",
+		"optimistic lock|locking|concurrency", "race condition", "write|update conflict", "busy", "server|resource|workspace|stack|environment|app locked",
 	}, examples{
 		"HTTP 409: a prior rollout of this app has not completed", "Error: another copy of the linter is running",
 		"remote: too many simultaneous builds\n ! [remote rejected] a -> a (pre-receive hook declined)",
 	}, nearMisses{"HTTP 409: the name is taken", "Bucket CREATE_IN_PROGRESS\nit broke"}},
 	{Contention, "RESOURCE.PORT_IN_USE", cause, phrases{
-		"address|port ~ already in use", "eaddrinuse", "port already allocated",
+		"address|port ~ in use", "eaddrinuse", "port already allocated",
 	}, examples{"bind: address already in use"}, nearMisses{"the name is already in use"}},
 }

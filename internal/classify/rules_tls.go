@@ -42,7 +42,7 @@ var tlsRules = []rule{
 		"LibreSSL SSL_read: SSL_ERROR_SYSCALL, errno 54", "net/http: TLS handshake timeout\nSee 'docker run --help'.",
 	}, nearMisses{"TLS handshake, Finished (20)"}},
 	{Network, "TLS.INTERRUPTED", symptom, phrases{
-		"cannot establish ssl|tls connection", "handshake|gnutls_handshake failed", "ssl read|write|connect", "tls connect error",
+		"cannot establish ssl|tls connection", "handshake|gnutls_handshake failed", "ssl read|write|connect", "ssl|tls connect error",
 		"ssl connection cannot established", "unknown ssl protocol error", "cannot read data from server",
 	}, examples{"Unable to establish SSL connection."}, nearMisses{"SSL connection using TLSv1.3"}},
 }

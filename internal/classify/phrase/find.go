@@ -7,7 +7,7 @@ import (
 
 // maxTries bounds the work on a text that repeats itself. Each phrase is tried
 // at this many of the last places where its rarest word stands.
-const maxTries = 100
+const maxTries = 50
 
 // Find calls found for the matches of each phrase, in no fixed order. A phrase
 // needs at least one word beside its marks.

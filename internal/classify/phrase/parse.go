@@ -27,10 +27,10 @@ func (t *Text) parse(phrase string) bool {
 		first := len(t.terms)
 		switch phrase = rest; {
 		case part == "~":
-			gap = shortGap
+			gap += shortGap
 			continue
 		case part == "*":
-			gap = longGap
+			gap += longGap
 			continue
 		case part == "#":
 			t.terms = append(t.terms, term{})

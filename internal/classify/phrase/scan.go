@@ -1,6 +1,7 @@
 package phrase
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -84,10 +85,27 @@ func isException(name string) bool {
 }
 
 // isErrorName reports whether a word is a name such as NoSuchBucket or
-// RESOURCE_EXHAUSTED, which is read as the words that it is made of. A name
+// rate_limit_exceeded, which is read as the words that it is made of. A name
 // that is given a value, as in ReadTimeout=30, is a setting and stays whole.
 func isErrorName(word, after string) bool {
-	return isUpper(word[0]) && !strings.ContainsAny(word, "./-") && (isException(word) || !startsWithValue(after))
+	switch {
+	case partEnd(word) == len(word), strings.ContainsAny(word, "./-"):
+		return false
+	case isUpper(word[0]):
+		return isException(word) || !startsWithValue(after)
+	default:
+		return namesFailure(strings.ToLower(word)) && !startsWithValue(after)
+	}
+}
+
+// namesFailure tells an error code in lower case from the name of a function or a variable.
+func namesFailure(name string) bool {
+	endings := []string{
+		"error", "exception", "failed", "exceeded", "reached", "exhausted", "found", "exists", "required", "denied",
+		"expired", "revoked", "limited", "unavailable",
+	}
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) }) ||
+		strings.HasPrefix(name, "invalid_") || strings.HasPrefix(name, "not_") || strings.HasPrefix(name, "missing_")
 }
 
 func startsWithValue(text string) bool {

@@ -10,7 +10,7 @@
 //
 //	a|b  any one of these words
 //	#    a whole number
-//	~    a gap of up to 3 words
+//	~    a gap of up to 3 words; two make 6
 //	*    a gap of up to 30 words
 //
 // A ^ at its start ties it to the start of a line. A run of plain words that

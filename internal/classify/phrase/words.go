@@ -44,7 +44,8 @@ func (s *scanner) nextPart() word {
 	start, end := s.at, s.nameEnd
 	if start >= end {
 		if start, end = nextWord(s.line, s.at); start < end && isErrorName(s.line[start:end], s.line[end:]) {
-			s.nameEnd = end
+			s.at, s.nameEnd = start, end
+			return s.nextPart()
 		}
 	}
 	if start < s.nameEnd {
@@ -79,7 +80,7 @@ func negation(first, between, second string) string {
 func isFiller(form string) bool {
 	switch form {
 	case "a", "an", "the", "this", "that", "your", "its",
-		"is", "are", "was", "were", "be", "been", "being", "has", "have", "had", "do", "does", "did":
+		"is", "are", "was", "were", "be", "been", "has", "have", "had", "do", "does", "did":
 		return true
 	default:
 		return false

@@ -1,0 +1,77 @@
+package classify
+
+// everydayRules decide what no other rule knows, from the plain words of the
+// closing lines. Any stronger sign of a passing fault overrules a refusal here.
+var everydayRules = []rule{
+	// What was given is wrong.
+	{InvalidRequest, codeInvalidRequest, vague, phrases{
+		"invalid|illegal|malformed|incorrect|improper|unsupported|incompatible|unrecognized|unrecognised|undefined|undeclared",
+		"ambiguous|duplicate|duplicated|circular|cyclic|misconfigured|misspelled|unterminated|unclosed|unresolved|unmet|incapable",
+		"not ~ valid|supported|support|allowed|permitted|set|enabled|configured|installed|defined|specified|provided|compatible",
+		"not recognized|recognised|validate|contain|match|satisfy|meet|accept|accepted|eligible|signed|linked|clean|visible|applicable",
+		"not registered|initialized|initialised|declared|included|member|owner|part|inside|within|unique|executable|assignable|belong",
+		"not appear|seem|look to|like", "not in ~ directory|folder|project|workspace|list|path",
+		"unknown ~ key|type|target|name|property|variable|attribute|module|task|rule|plugin|provider|format|version|platform|keyword",
+		"bad|wrong ~ name|type|value|number|format|syntax|substitution|version|path|pattern|key|argument|usage|arguments",
+		"cannot used|empty|null|blank|combined|changed|modified|deleted|specified|smaller|larger|greater|less|longer|contain|include",
+		"cannot parse|parsed|unmarshal|deserialize|determine|use|specify|overwrite|convert|infer|detect|import|evaluate|index|assign",
+		"cannot load ~ config|configuration|plugin|module|project|settings", "only ~ supported|support|allowed|valid|accept", "can only",
+		"too old|large|long|big|small|short|new|few|deep", "exceeds", "lower|higher|older|newer than", "minimum ~ version",
+		"out of date|range|sync", "conflicts with", "mutually exclusive", "exactly|most|only one", "least one", "more than one",
+		"expected ~ but|got|found", "parse|parsing|syntax|type|configuration|config|schema|template|usage error|failed|exception",
+		"error parsing|validating|evaluating|rendering", "unexpected token|character|keyword|symbol|key", "cycle in|detected",
+		"dependency|import cycle", "did you mean", "violates|violation",
+	}, examples{
+		"tool: only version 2 is supported", "error: a.yml: duplicate name\nmake: *** [all] Error 1",
+	}, nearMisses{"error: the widget broke", "failed to download a\nthe manifest is invalid", "error: the widget is not green"}},
+	// Something must be done first.
+	{InvalidRequest, codeInvalidRequest, vague, phrases{
+		"must|required|requires|missing|mandatory|needs", "you need", "need to", "you have to", "should not", "should be set",
+		"please specify|provide|set|install|upgrade|update|use|run|add|remove|choose|select|fix|configure|pass|enable|create|commit",
+		"please rename|define|supply|accept|enter|correct|change|delete|migrate|initialize", "run|install|create|set|enable ~ ~ first",
+		"Specify", "Run '", "Run `", ". Install", ". Add", ". Set", ". Use", ". Remove", ". Enable", ". Configure", ". Upgrade",
+		"use|pass * --force", "use ~ instead", "uncommitted|untracked changes|files", "dirty", "nothing to", "no changes to",
+	}, examples{
+		"Error: the size must be even", "There is no stack. Run `tool init` to make one.",
+	}, nearMisses{"Error: the size must be even, try again later", "It broke.\nRun with --debug to see why."}},
+	// It is not offered.
+	{InvalidRequest, codeInvalidRequest, vague, phrases{
+		"prohibited|disallowed|denied|rejected|blocked|restricted|protected|archived|suspended|disabled|sealed|immutable",
+		"deprecated|obsolete|discontinued|retired", "no longer", "license|licence|trial|subscription|plan ~ expired|ended",
+		"refusing to", "already set|defined|declared|used|installed|applied|initialized", "there already", "name ~ in use",
+		"payment|billing ~ information|method|account",
+	}, examples{"Error: that project is archived"}, nearMisses{"warning: that option is deprecated\nit broke"}},
+	{NotFound, "RESOURCE.NOT_FOUND", vague, phrases{
+		"cannot find|locate|resolve|resolved|located",
+		"no ~ ~ found|specified|provided|defined|configured|matching|matches|named|exists|installed|selected|detected|given",
+	}, examples{
+		"Error: could not find a project named a", "No project was found",
+	}, nearMisses{"Could not find a slot. Please try again later."}},
+	{InvalidRequest, CodeUsage, vague, phrases{
+		"see|try|run|use * --help", "--help * usage|information", "run|see|try * help * for usage",
+	}, examples{"tool: x is no port.\nSee 'tool run --help'."}, nearMisses{"failed to pull a\nSee 'tool run --help'."}},
+
+	{Network, "NET.ERROR", hint, phrases{
+		"connection|socket|stream|network|session|tunnel ~ aborted|closing|ended|offline|cancelled|canceled|unstable|failed",
+		"server|daemon|peer|host|remote ~ disappeared|crashed|died|offline|cancelled|canceled|restarting|restarted|unresponsive",
+		"cancelled|canceled|ended|aborted|terminated by server|remote|peer|other", "networking|internet issue|problem|error|connection",
+		"ssl|tls protocol error", "remote server returned error", "io|i/o error", "bad archive", "error with archive", "invalid archive error",
+		"download|downloaded|re-download ~ again", "re-download", "should of size", "digest mismatch",
+	}, examples{"the stream has ended, and the rest is missing"}, nearMisses{"the stream is open"}},
+	{Network, "NET.ERROR", vague, phrases{
+		"cannot download|downloaded|fetch|fetched|retrieve|retrieved|upload|uploaded|pull|synchronize|refresh|transfer",
+		"error|failed|failure|exception|fail ~ downloading|fetching|retrieving|uploading|pulling|extracting|contacting",
+		"download|upload|transfer|request|pull|sync failed|failure|error|exception", "fetch error", "error ~ performing request",
+		"empty response|reply", "cannot load service index", "http error|exception", "http request exception", "cannot update ~ cache|index",
+		"cannot|fail ~ ~ from server|remote|registry|mirror|upstream",
+	}, examples{"Error: could not download the plugin"}, nearMisses{"could not download a: the platform is unsupported"}},
+	{Network, "NET.ERROR", faint, phrases{
+		"check ~ network|internet|connection", "connectivity|offline", "request|call to * failed", "remote connection/protocol",
+	}, examples{"It broke. Check your network."}, nearMisses{"The name is invalid. Check your connection."}},
+	{ServerError, "SERVER.TRY_AGAIN", faint, phrases{
+		"try again", "unavailable|intermittent|transient|unhealthy", "something went wrong", "retry|retried",
+	}, examples{"It broke. Please try again."}, nearMisses{"That name is invalid. Please try again."}},
+	{Timeout, "TIMEOUT.DEADLINE", faint, phrases{
+		"timeout", "context|task|operation|request canceled|cancelled",
+	}, examples{"deploy: timeout"}, nearMisses{"the timeout must be positive"}},
+}
