@@ -137,10 +137,24 @@ func TestUserRulesComeFirst(t *testing.T) {
 func TestEvidence(t *testing.T) {
 	t.Parallel()
 	for stderr, want := range map[string]string{
-		"10%\r\x1b[31mfatal:\x1b[m  early EOF  \nbye": "fatal: early EOF",
-		"error: it broke\nsee the log":                "error: it broke",
-		"one\ntwo\n\n":                                "two",
-		"":                                            "exit status 1",
+		"10%\r\x1b[31mfatal:\x1b[m  early EOF  \nbye":                                               "fatal: early EOF",
+		"error: it broke\nsee the log":                                                              "error: it broke",
+		strings.Repeat("x", 999):                                                                    "(a word too long to show)",
+		"  " + strings.Repeat("x", 999) + " broke":                                                  "... broke",
+		"error: it broke\nmake: *** [all] Error 1\nError: exit code 2":                              "error: it broke",
+		"--- FAIL: TestAdd (0.00s)\n    a_test.go:5: no\nFAIL\nFAIL\tx\t0.1s":                       "--- FAIL: TestAdd (0.00s)",
+		"FAILED a.py::test_add - no\n=== 1 failed in 0.1s ===":                                      "FAILED a.py::test_add - no",
+		"test sum::adds ... FAILED\ntest result: FAILED. 0 passed; 1 failed":                        "test sum::adds ... FAILED",
+		"not ok 1 - adds\n# fail 1":                                                                 "not ok 1 - adds",
+		"✖ adds (1.2ms)\n  AssertionError: no\nℹ fail 1":                                            "✖ adds (1.2ms)",
+		"FAIL a.test.js\n  ● adds\n    no\nTests: 1 failed, 1 total":                                "● adds",
+		"ERROR: test_add (a.Sum.test_add)\nKeyError: 1\nFAILED (errors=1)":                          "ERROR: test_add (a.Sum.test_add)",
+		"SumTest > adds FAILED\n    AssertionError\nThere were failing tests.":                      "SumTest > adds FAILED",
+		"Unable to create '/a/index.lock': File exists.\n\nAnother git process seems to be running": "Unable to create '/a/index.lock': File exists.",
+		"Konnte '/a/index.lock' nicht erstellen\nSembla que un altre procés de git":                 "Konnte '/a/index.lock' nicht erstellen",
+		"Error: Error acquiring the state lock\nError message: no\nLock Info:\n  ID: 1":             "Error: Error acquiring the state lock",
+		"one\ntwo\n\n": "two",
+		"":             "exit status 1",
 	} {
 		if got := classifyScript(stderr).Evidence; got != want {
 			t.Errorf("%q: got %q, want %q", stderr, got, want)
@@ -161,6 +175,23 @@ func TestLongEvidenceKeepsTheCauseAndCutsNoWord(t *testing.T) {
 			if !slices.Contains([]string{url, "connection", "refused", omission, strings.Repeat("x", shift)}, field) {
 				t.Fatalf("%q is cut in %q", field, evidence)
 			}
+		}
+	}
+}
+
+func TestAWaitBelongsToTheLastError(t *testing.T) {
+	t.Parallel()
+	headers := strings.Repeat("a-header: value\n", 25)
+	for stderr, want := range map[string]Finding{
+		"HTTP/2 403\nretry-after: 60\n" + headers + "curl: (22) returned error: 403": {Code: codeRateLimit, RetryAfter: time.Minute},
+		"HTTP/2 413\nRetry-After: 9":                       {Code: codeRateLimit, RetryAfter: 9 * time.Second},
+		"HTTP/2 429\nRateLimit: \"a\";r=0;t=9":             {Code: "HTTP.429", RetryAfter: 9 * time.Second},
+		"HTTP/2 403\nexpose-headers: ETag, Retry-After\n1": {Code: "HTTP.403"},
+		"Retry-After: 600\nRetrying.\nHTTP 502":            {Code: "HTTP.502"},
+		"please wait 10 minutes\na\nb\nc\nd\nbroken pipe":  {Code: "NET.CLOSED"},
+	} {
+		if got := classifyScript(stderr); got.Code != want.Code || got.RetryAfter != want.RetryAfter {
+			t.Errorf("%q: got %+v, want %+v", stderr, got, want)
 		}
 	}
 }
@@ -195,7 +226,7 @@ func FuzzClassify(f *testing.F) {
 		if !got.Failed() || classes[got.Code] != got.Class || got.RetryAfter < 0 {
 			t.Fatalf("got %+v", got)
 		}
-		if got.Evidence == "" || len(got.Evidence) > maxEvidence+20 || !utf8.ValidString(got.Evidence) ||
+		if got.Evidence == "" || len(got.Evidence) > maxEvidence+40 || !utf8.ValidString(got.Evidence) ||
 			strings.ContainsFunc(got.Evidence, unicode.IsControl) {
 			t.Fatalf("bad evidence %q", got.Evidence)
 		}

@@ -19,6 +19,7 @@ const (
 
 	codeInvalidRequest Code = "REQUEST.INVALID"
 	codeHookDeclined   Code = "GIT.PUSH.HOOK_DECLINED"
+	codeBusy           Code = "RESOURCE.BUSY"
 	codeCredentials    Code = "AUTH.CREDENTIALS"
 	codeTestFailed     Code = "CHECK.TEST_FAILED"
 	codeScriptBug      Code = "SCRIPT.BUG"

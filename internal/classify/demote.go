@@ -30,7 +30,7 @@ func (r *reading) candidates() []match {
 	}
 	others := slices.Clone(matches)
 	return slices.DeleteFunc(matches, func(m match) bool {
-		return m.weight <= cause && slices.ContainsFunc(others, m.isExplainedBy)
+		return m.weight <= cause && slices.ContainsFunc(others, func(other match) bool { return r.explains(other, m) })
 	})
 }
 
@@ -52,6 +52,8 @@ func (r *reading) demoteByRole() []match {
 			m.weight = faint
 		case roles&givesUp == 0 && (roles&warns != 0 || m.start.Line < restart):
 			m.weight = min(m.weight, warned)
+		case m.isBareRefusal() && m.class != Auth && m.weight >= symptom && r.hasRoleNear(saysBusy, m, m.explanationReach()):
+			m.class, m.code = Contention, codeBusy
 		}
 		kept = append(kept, m)
 	}
@@ -94,42 +96,4 @@ func (r *reading) quotesCommit(m match) bool {
 	mark := strings.LastIndexAny(before, "\"'`")
 	inQuotation := mark > 0 && before[mark-1] == ' ' && !strings.HasSuffix(before[:mark], `": `)
 	return m.transient() && (inQuotation || r.roles[m.end.Line]&citesCommit != 0)
-}
-
-// isExplainedBy reports whether m is only the result of another failure near it.
-func (m match) isExplainedBy(other match) bool {
-	distance := other.start.Line - m.start.Line
-	// A failure that was retried still explains a vague message below it.
-	strongEnough := other.weight >= min(m.weight, symptom) || other.weight == warned && distance < 0 && m.weight <= symptom
-	switch {
-	case max(distance, -distance) > causeReach, !strongEnough:
-		return false
-	case m.class == MalformedOutput: // an error page does not parse
-		return other.code.isStatus()
-	case !m.permanent() || !other.transient() || other.class == MalformedOutput:
-		return false
-	case m.followsFailedDownload():
-		// "Cannot connect: no such database" only wraps its cause.
-		return distance != 0 || other.weight > symptom || m.start.Before(other.start)
-	case m.isBareRefusal():
-		return other.class != Network && !other.code.isStatus()
-	default: // a login that timed out was not refused
-		return m.code == codeCredentials && other.class == Timeout && distance == 0
-	}
-}
-
-// followsFailedDownload is true of what goes wrong when a file did not arrive whole.
-func (m match) followsFailedDownload() bool {
-	return m.weight <= hint || m.class == NotFound && !m.code.isStatus() || slices.Contains([]Code{
-		"LOCAL.SYNTAX", "LOCAL.DEPENDENCY", "LOCAL.FILE", "LOCAL.COMPILE", "PACKAGE.CHECKSUM", "PACKAGE.SIGNATURE",
-		"PACKAGE.PROJECT", "PACKAGE.BUILD", "GIT.WORK_TREE",
-	}, m.code)
-}
-
-// isBareRefusal is true of the refusals that servers also give when they are busy or not ready.
-func (m match) isBareRefusal() bool {
-	return slices.Contains([]Code{
-		"HTTP.400", "HTTP.403", "HTTP.405", "HTTP.409", "HTTP.412", "HTTP.422", codeInvalidRequest, "CLOUD.INVALID",
-		codeHookDeclined, "GIT.PUSH.REJECTED",
-	}, m.code)
 }

@@ -3,6 +3,8 @@ package classify
 import (
 	"strings"
 	"unicode"
+
+	"retryx/internal/classify/phrase"
 )
 
 const (
@@ -46,12 +48,23 @@ func excerpt(text string, focus int, mask Mask) string {
 	return tidy(shorten(text, maxEvidence))
 }
 
+// shorten never cuts a word: half of a secret would get past a CI system's own
+// masking. It leaves out a first word that is too long instead.
 func shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
+	skipped := ""
+	for len(text) > limit {
+		if cut := strings.LastIndexFunc(text[:limit+1], isCutPoint); cut > 0 && phrase.HasWords(text[:cut]) {
+			return skipped + text[:cut] + " " + omission
+		}
+		skipped, text = omission+" ", strings.TrimLeftFunc(text[limit:], func(r rune) bool { return !isCutPoint(r) })
 	}
-	return text[:max(0, strings.LastIndexAny(text[:limit+1], cutPoints))] + " " + omission
+	if skipped != "" && !phrase.HasWords(text) {
+		return "(a word too long to show)"
+	}
+	return skipped + text
 }
+
+func isCutPoint(r rune) bool { return strings.ContainsRune(cutPoints, r) || unicode.Is(unicode.Han, r) }
 
 func tidy(text string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "?"), func(r rune) bool {

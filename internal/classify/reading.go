@@ -118,6 +118,12 @@ func lastLine(roles []role, wanted, unwanted role) int {
 	return at
 }
 
+// hasRoleNear reports whether a line within reach of a match has the role, and is no warning.
+func (r *reading) hasRoleNear(wanted role, m match, reach int) bool {
+	near := r.roles[max(0, m.start.Line-reach):min(len(r.roles), m.start.Line+reach+1)]
+	return lastLine(near, wanted, warns|harmless) >= 0
+}
+
 // lastError returns the last line that reports an error of its own, or -1.
 func (r *reading) lastError() int { return lastLine(r.roles, reportsError, relaysExit|warns) }
 

@@ -21,9 +21,10 @@ var checkRules = []rule{
 
 // shapeRules know a line by its layout, whatever its words.
 var shapeRules = []rule{
-	// These are how pytest, Jest, Node's own runner and RSpec name a test.
+	// These are how pytest, Jest, Gradle, Node's own runner, RSpec and unittest
+	// name a test. Jest's "● Console" only heads what a test printed.
 	{Unknown, codeTestFailed, named, phrases{
-		`^(?:FAILED \S+::| +● .+ › | *[✕✖×] .+ \(?[\d.]+ ?ms\)?$|rspec \./)`,
+		`^(?:FAILED \S+::| +● (?:[^C]|C[^o]|Co[^n])|\S+ > .+ FAILED$| *[✕✖×] .+ \(?[\d.]+ ?ms\)?$|rspec \./|ERROR: test\w* \()`,
 	}, examples{"FAILED a.py::test_b - assert 503 == 200\n1 failed in 2s", "  ● sum › adds up"}, nearMisses{"● nginx.service - failed"}},
 	// A linter puts its rule's code after the place, or its own name at the end.
 	{Unknown, "CHECK.FAILED", checked, phrases{

@@ -105,7 +105,7 @@ var terraformRules = []rule{
 		"error acquiring state lock", "error locking state",
 	}, examples{"Error: Error acquiring the state lock"}, nearMisses{"Acquiring state lock."}},
 	{Contention, "TERRAFORM.STATE_LOCK", root, phrases{
-		"acquiring state lock * precondition|conditional failed|check", "acquiring state lock * conditionnotmet", "Lock Info:",
+		"acquiring state lock * precondition|conditional failed|check", "acquiring state lock * conditionnotmet", "acquiring state lock * Lock Info:", "Lock Info:",
 		"blob|workspace already locked",
 	}, examples{"Error acquiring the state lock\nStatusCode: 404\nLock Info:"}, nearMisses{"Error acquiring the state lock\nStatusCode: 404"}},
 	{InvalidRequest, "TERRAFORM.CONFIG", cause, phrases{

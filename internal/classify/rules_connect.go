@@ -115,7 +115,7 @@ var transferRules = []rule{
 	}, examples{"verifying module: stream error: stream ID 7"}, nearMisses{"using HTTP/2"}},
 	{Network, "NET.ERROR", cause, phrases{
 		"type error fetch failed", "type error terminated|network", "type error cannot fetch",
-		"type error request to",
+		"type error request to", "local entry not found",
 	}, examples{"TypeError: fetch failed"}, nearMisses{"TypeError: a.fetch is not a function"}},
 	{Network, "NET.ERROR", symptom, phrases{
 		"network|connectivity|transport|communication error|failure|failed|problem|issue|exception",
@@ -134,7 +134,7 @@ var transferRules = []rule{
 		"requests.exceptions.ReadTimeout: no", "Read error (Connection timed out) in headers.",
 	}, nearMisses{"ReadTimeout: 30"}},
 	{Timeout, "TIMEOUT.DEADLINE", cause, phrases{
-		"deadline exceeded|elapsed", "operation|request timed out", "timeout reached",
+		"deadline exceeded|elapsed|reached|expired|passed", "operation|request timed out", "timeout reached",
 		"aborted due to timeout", "api timeout error", "timeout of * exceeded|elapsing",
 	}, examples{"│ context deadline\r\n│ exceeded"}, nearMisses{"the deadline is tomorrow"}},
 	{Timeout, "TIMEOUT.DEADLINE", symptom, phrases{

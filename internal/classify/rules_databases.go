@@ -10,7 +10,7 @@ var databaseRules = []rule{
 		"ERROR:  deadlock detected\nERROR:  current transaction is aborted",
 	}, nearMisses{"all goroutines are asleep - deadlock!"}},
 	{ServerError, "DB.UNAVAILABLE", root, phrases{
-		"database system starting|shutting", "database system in recovery", "database system not ~ accepting", "too many clients|connections",
+		"database system starting|shutting", "database system in recovery", "database system not ~ accepting", "too many ~ clients|connections",
 		"remaining connection slots reserved",
 		"no more connections allowed", "loading dataset in memory", "clusterdown", "rejecting connections",
 		"max number of clients reached", "max client connections reached", "max clients in session mode", "cannot create backend",

@@ -9,7 +9,7 @@ var everydayRules = []rule{
 		"ambiguous|duplicate|duplicated|circular|cyclic|misconfigured|misspelled|unterminated|unclosed|unresolved|unmet|incapable",
 		"not ~ valid|supported|support|allowed|permitted|set|enabled|configured|installed|defined|specified|provided|compatible",
 		"not recognized|recognised|validate|contain|match|satisfy|meet|accept|accepted|eligible|signed|linked|clean|visible|applicable",
-		"not registered|initialized|initialised|declared|included|member|owner|part|inside|within|unique|executable|assignable|belong",
+		"not registered|initialized|initialised|declared|included|collaborator|member|owner|part|inside|within|unique|executable|assignable|belong",
 		"not appear|seem|look to|like", "not in ~ directory|folder|project|workspace|list|path",
 		"unknown ~ key|type|target|name|property|variable|attribute|module|task|rule|plugin|provider|format|version|platform|keyword",
 		"bad|wrong ~ name|type|value|number|format|syntax|substitution|version|path|pattern|key|argument|usage|arguments",
@@ -18,7 +18,7 @@ var everydayRules = []rule{
 		"cannot load ~ config|configuration|plugin|module|project|settings", "only ~ supported|support|allowed|valid|accept", "can only",
 		"too old|large|long|big|small|short|new|few|deep", "exceeds", "lower|higher|older|newer than", "minimum ~ version",
 		"out of date|range|sync", "conflicts with", "mutually exclusive", "exactly|most|only one", "least one", "more than one",
-		"expected ~ but|got|found", "parse|parsing|syntax|type|configuration|config|schema|template|usage error|failed|exception",
+		"parse|parsing|syntax|type|configuration|config|schema|template|usage error|failed|exception",
 		"error parsing|validating|evaluating|rendering", "unexpected token|character|keyword|symbol|key", "cycle in|detected",
 		"dependency|import cycle", "did you mean", "violates|violation",
 	}, examples{
@@ -56,7 +56,8 @@ var everydayRules = []rule{
 		"server|daemon|peer|host|remote ~ disappeared|crashed|died|offline|cancelled|canceled|restarting|restarted|unresponsive",
 		"cancelled|canceled|ended|aborted|terminated by server|remote|peer|other", "networking|internet issue|problem|error|connection",
 		"ssl|tls protocol error", "remote server returned error", "io|i/o error", "bad archive", "error with archive", "invalid archive error",
-		"download|downloaded|re-download ~ again", "re-download", "should of size", "digest mismatch",
+		"invalid|bad|unexpected|no|incomplete response", "cannot read|write ~ socket|stream", "expected # bytes",
+		"api|service|server|site|registry down", "having trouble|problems|issues", "download|downloaded|re-download ~ again", "re-download", "should of size", "digest mismatch",
 	}, examples{"the stream has ended, and the rest is missing"}, nearMisses{"the stream is open"}},
 	{Network, "NET.ERROR", vague, phrases{
 		"cannot download|downloaded|fetch|fetched|retrieve|retrieved|upload|uploaded|pull|synchronize|refresh|transfer",

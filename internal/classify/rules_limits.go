@@ -7,18 +7,18 @@ var limitRules = []rule{
 		"rate limit exceeded|reached|hit|error", "rate limited|exceeded", "rate-limited|ratelimited",
 		"secondary rate limit", "abuse detection",
 		"exceeded|exceed * rate limit", "rate limit for * exceeded", "hit|reached rate limit", "x-ratelimit-remaining|ratelimit-remaining 0",
-		"submitted too quickly", "limiting requests", "throttling|throttled exception|error", "(Throttling)", "Throttling: ",
+		"submitted too quickly", "ratelimit ~ ~ r|remaining 0", "RateLimit: ~ ~ r|remaining 0", "limiting requests", "throttling|throttled exception|error", "(Throttling)", "Throttling: ",
 		"request|you|call|being throttled", "status throttled", "request limit exceeded", "too many requests exception", "SlowDown",
 		"reduce request rate", "provisioned throughput exceeded", "request rate large", "too many concurrent requests|connections",
 		"bandwidth limit exceeded", "resource has been exhausted e.g", "blocked due to exceeding usage", "too many tokens please wait",
 	}, examples{
 		"remote: secondary rate limit\nThe requested URL returned error: 403", "An error occurred (Throttling) when calling",
-		"Rate limited (not your usage limit)",
+		"Rate limited (not your usage limit)", "RateLimit: \"a\";r=0;t=9\nHTTP 403",
 	}, nearMisses{"x-ratelimit-remaining: 40\nHTTP 403"}},
 	{RateLimit, codeRateLimit, symptom, phrases{
 		"rate limit|limiting", "rate-limit|throttled|throttling", "slow down", "resource exhausted",
-		"too fast|quickly|frequently|often", "too many ~ attempts|calls|updates|operations|deployments", "ratelimit * r|remaining 0",
-	}, examples{"HTTP 400: you are doing that too often", "ratelimit: \"a\";r=0;t=9\nHTTP 403"}, nearMisses{"cannot build express-rate-limit"}},
+		"too fast|quickly|frequently|often", "too many ~ attempts|calls|updates|operations|deployments",
+	}, examples{"HTTP 400: you are doing that too often"}, nearMisses{"cannot build express-rate-limit"}},
 	{RateLimit, codeRateLimit, quota, phrases{
 		"quota exceeded * per minute|second", "quota exceeded * per # seconds", "quota exceeded * requests_per_minute",
 		"short term * rate limit", "reset after 0s", "per minute per project|model", "per model per minute",

@@ -49,7 +49,7 @@ var localRules = []rule{
 		"compilation error|failed|failure|terminated", "cannot compile", "[build failed]", "cannot find symbol", "undefined reference to",
 		"ld returned # exit status", "linker command failed", "linking with * failed", "# errors generated", "unresolved reference", "not declared in scope",
 		"undeclared first|here|identifier", "implicit declaration of function", "error ts|cs|lnk #", "error[E #", "fatal error compiling",
-		"declared|imported and not used", "no field or method", "redeclared in block", "import cycle not allowed", "undefined symbols for",
+		"declared|imported and not used", "no field or method", "redeclared in block", "import cycle not allowed", "cannot import name", "undefined symbols for",
 	}, examples{"a.ts(1,1): error TS2304: Cannot find name 'ETIMEDOUT'."}, nearMisses{"compilation finished"}},
 	{Local, "LOCAL.COMPILE", symptom, phrases{
 		"CMake Error", "module parse|build failed", "configure: error",

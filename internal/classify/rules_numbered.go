@@ -55,7 +55,7 @@ func numberedRules() []numberedRule {
 			{"error in the widget at line 503", codeUnknown},
 		}},
 		{failedTests, checked, phrases{
-			"^# failed|failing", "passed|completed # failed", "^test ~ # failed", "# test failed", "^fail #", "^# fail",
+			"^# failed|failing", "passed|completed # failed", "^test ~ # failed", "# test failed", "^fail #", "scenarios|specs # failed", "^failed failed #", "^# fail",
 			"example|test|assertion # failure", "passed # error", "test run # failure #", "failure # error #",
 		}, cases{
 			{"Tests: 2 failed, 2 total\nHTTP 503", codeTestFailed},

@@ -9,7 +9,7 @@ var registryRules = []rule{
 		"not found in package registry", "from versions", "there no version of", "cannot find matching version", "cannot find * in registry",
 		"no required module provides", "not contain package", "not in std|goroot", "no go-import meta tags", "failure to find",
 		"searched in following locations", "not found in any of following sources", "no versions available for", "cannot find * required by",
-		"no crate named", "not provide attribute", "target not found",
+		"no crate named", "not provide attribute", "target not found", "no urls in mirrorlist",
 	}, examples{
 		"WARN ECONNRESET. Will retry\nERR_PNPM_NO_MATCHING_VERSION", "WARNING: connection reset\nERROR: no a==9 (from versions: 1.0)",
 	}, nearMisses{"read timed out\nCould not find artifact a"}},
@@ -48,9 +48,11 @@ var registryRules = []rule{
 		"resolution ~ not reattempted",
 	}, examples{"resolution will not be reattempted. Original error: Read timed out"}, nearMisses{"Read timed out"}},
 	{ServerError, "PACKAGE.MIRROR", cause, phrases{
-		"hash sum mismatch", "file unexpected size", "mirror sync in progress", "temporary error try again later", "no more mirrors to try",
-		"all mirrors tried", "cannot synchronize cache", "failed retrieving file", "cannot retrieve metalink|mirrorlist",
-	}, examples{"E: Hash Sum mismatch"}, nearMisses{"Status code: 404 for a\nHTTP 404"}},
+		"hash sum mismatch", "file unexpected size", "mirror sync in progress", "temporary error try again later",
+	}, examples{"E: Hash Sum mismatch"}, nearMisses{"the hash sum matches"}},
+	{ServerError, "PACKAGE.MIRROR", symptom, phrases{
+		"no more mirrors to try", "all mirrors tried", "cannot synchronize cache", "failed retrieving file", "cannot retrieve metalink|mirrorlist",
+	}, examples{"Cannot download a.rpm: All mirrors were tried"}, nearMisses{"Status code: 404\nAll mirrors were tried"}},
 	{Auth, "PACKAGE.SIGNATURE", cause, phrases{
 		"NO_PUBKEY", "changed * value from", "expkeysig", "repository * not signed", "release file for * not valid yet",
 		"release file for * expired", "signatures invalid", "gpg check failed", "untrusted signature", "no matching signatures",

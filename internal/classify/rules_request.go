@@ -54,7 +54,7 @@ var requestRules = []rule{
 	{InvalidRequest, codeInvalidRequest, symptom, phrases{
 		"invalid|malformed request|argument|parameter|value|configuration|config|input|format", "validation failed|error", "request invalid",
 		"unsupported|unknown parameter|value|field|property", "failed precondition",
-		"code unimplemented", "not implemented", "unknown or invalid",
+		"timeout|limit must|should", "code unimplemented", "not implemented", "unknown or invalid",
 		"^remote ~ required|must|unsupported|prohibited * remote end hung up", "^remote * not allowed|supported * remote end hung up",
 	}, examples{
 		"cannot connect: invalid configuration", "remote: a ticket is required\nfatal: the remote end hung up",

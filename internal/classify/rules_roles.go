@@ -22,6 +22,8 @@ const (
 	// namesRemote marks a line about data or state that came from elsewhere.
 	// What is "invalid" or "missing" there may be right the next time.
 	namesRemote
+	// saysBusy marks words that prove little alone, but explain a bare refusal beside them.
+	saysBusy
 	// citesCommit marks a line that may repeat a commit's message.
 	citesCommit
 	// connects marks a fault in setting up a session, before any request.
@@ -85,16 +87,28 @@ var roleRules = []roleRule{
 		"layer already exists", ": Already exists", "^HEAD is now at", "^Previous HEAD position", "^Applying:",
 		"^Could not create directory '", "exists skipping", "git: 'credential", "Identity file * not accessible",
 		"registry cache importer", "broken link", "used # of", "approaching * limit", "^skipping",
-		"^access-control-expose-headers", "^checking for|whether|if", "^-- Looking for", "^-- Performing Test",
+		"^access-control-expose-headers", "^checking for|whether|if", "^-- Looking for", "^-- Performing Test", "Still ~ ~ elapsed",
 	}, cases{
 		{"1a2b: Layer already exists", codeUnknown},
+		{"a.b: Still creating... [10s elapsed]\nError 400: no", "HTTP.400"},
 	}},
 	{namesRemote, phrases{
 		"response|reply|upstream|network|socket|stream|packet|peer|received|cached|chunk|digest|checksum|header|remotely",
 		"state|health|healthy|ready|pending|yet|internal|lease|lock|nonce|replica|leader|bug|still|heartbeat|handshake|proxy",
 		"currently not|cannot", "unexpected error|exception|status", "more details|information|output",
 	}, cases{
-		{"error: the response is invalid", codeUnknown},
+		{"error: the reply is invalid", codeUnknown},
+	}},
+	{saysBusy, phrases{
+		"pending|queued|in-flight|ongoing|underway|transitioning|concurrent|concurrently|stale", "etag ~ match|mismatch|changed", "not ~ state",
+		"currently|still|state|status ~ starting|stopping|updating|creating|deleting|modifying|provisioning|running|being|active",
+		"UPDATING", "CREATING", "DELETING", "operation|deployment|build|job|task active", "wait ~ ~ complete|finish|done", "wait until",
+	}, cases{
+		{"HTTP 409: an action on it is pending", codeBusy},
+		{"remote: queued behind 3 builds\n ! [remote rejected] a -> a (pre-receive hook declined)", codeBusy},
+		{"HTTP 400: error creating it", "HTTP.400"},
+		{"HTTP 403: approval is pending", "HTTP.403"},
+		{"etag: 1a\nHTTP 400", "HTTP.400"},
 	}},
 	{citesCommit, phrases{"commit message|subject|title", "Subject:"}, cases{
 		{"remote: bad commit message: Survive a bad gateway\n ! [remote rejected] a -> a (hook declined)", codeHookDeclined},

@@ -82,7 +82,7 @@ var serverRules = []rule{
 		"limit|maximum|max|many ~ concurrent|parallel|simultaneous", "concurrency limit|conflict|error|exception", "modified|updated|changed concurrently",
 		"modified|updated|changed by another", "ongoing|pending|active operation|deployment|update", "in progress update|operation|deployment",
 		"operation|deployment|update|request|build|upgrade|backup|job ~ already|currently|still in progress", "operation|deployment|request|change in progress",
-		"being created|updated|deleted|modified|provisioned|processed|deployed|upgraded|used|built", "still in use", "pending event|change",
+		"being created|updated|deleted|modified|provisioned|processed|deployed|upgraded|built", "still in use", "one ~ ~ at time", "lock file ~ exists", "pending event|change",
 		"optimistic lock|locking|concurrency", "race condition", "write|update conflict", "busy", "server|resource|workspace|stack|environment|app locked",
 	}, examples{
 		"HTTP 409: a prior rollout of this app has not completed", "Error: another copy of the linter is running",

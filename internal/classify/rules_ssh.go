@@ -5,7 +5,7 @@ package classify
 var sshRules = []rule{
 	{Auth, "SSH.HOST_KEY", root, phrases{
 		"host key verification failed", "remote host identification changed", "host key not cached", "knownhosts key mismatch|unknown",
-		"not found in known_hosts", "unknown ssh host key",
+		"not found in known_hosts", "unknown ~ host key",
 	}, examples{"Host key verification failed.\nconnection reset"}, nearMisses{"added the host key"}},
 	{Auth, "SSH.AUTH", root, phrases{
 		"permission denied publickey|password|keyboard-interactive|gssapi-keyex|gssapi-with-mic", "permission denied please try again",
@@ -44,10 +44,11 @@ var sshRules = []rule{
 	{InvalidRequest, "RSYNC.PROTOCOL", root, phrases{
 		"is your shell clean?",
 	}, examples{"protocol version mismatch -- is your shell clean?"}, nearMisses{"make clean"}},
-	// With exit 20, these are from the far end: a signal here is reported by the receiver or the sender itself.
+	// rsync exits 20 for a signal at either end. It reports the far end's from io.c, and its own from rsync.c.
 	{Network, "NET.CLOSED", root, phrases{
-		"rsync error received * code 20 * connection unexpectedly closed", "rsync error received * code 20 * server|rsyncd",
+		"rsync error received * code 20 * connection unexpectedly closed", "rsync error received * code 20 at io.c",
 	}, examples{
+		"rsync error: received SIGINT, SIGTERM, or SIGHUP (code 20) at io.c(586) [sender=3.5.0]",
 		"rsync error: received SIGTERM (code 20) at rsync.c(1) [sender=3]\nrsync: connection unexpectedly closed",
 	}, nearMisses{"rsync error: received SIGINT (code 20) at rsync.c(1) [sender=3]"}},
 	{Local, "LOCAL.FILE", cause, phrases{

@@ -43,8 +43,7 @@ func (r *reading) work(best match) Work {
 	roles := r.roles[best.start.Line]
 	switch {
 	case best.permanent():
-		near := r.roles[max(0, best.start.Line-causeReach):min(len(r.roles), best.start.Line+causeReach)]
-		if best.class != Auth && lastLine(near, saysExists, warns|harmless) >= 0 {
+		if best.class != Auth && r.hasRoleNear(saysExists, best, causeReach) {
 			return WorkExists
 		}
 		return 0

@@ -21,6 +21,7 @@ var gh = Tool{
 	Subcommands: forgeSubcommands,
 	Profile: classify.Profile{Exits: []classify.ExitRule{
 		{Class: classify.Auth, Code: "GH.AUTH", Weight: classify.Fair, Exits: []int{4}},
+		{Class: classify.Cancelled, Code: "PROCESS.INTERRUPTED", Weight: classify.Fair, Exits: []int{2}},
 	}},
 	Effect: forgeEffect,
 	Actions: []Action{

@@ -25,6 +25,6 @@ var table = []*Tool{
 	&psql, &mysql, &mysqlTools, &sqlite,
 	&mongo, &redis, &sqlcmd,
 	&httpie, &ldap, &archivers, &sevenZip, &ipmitool,
-	&checkers,
+	&checkers, &pytest,
 	&env, &nice, &ionice, &nohup, &builtin, &timed, &stdbuf, &timeout, &flock, &doas, &sudo, &npx,
 }

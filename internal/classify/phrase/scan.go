@@ -123,7 +123,7 @@ func startsWithValue(text string) bool {
 func partEnd(name string) int {
 	for at := 1; at < len(name); at++ {
 		before, c := name[at-1], name[at]
-		endsAcronym := at+1 < len(name) && isLower(name[at+1])
+		endsAcronym := at+1 < len(name) && isLower(name[at+1]) && name[at+1:] != "s"
 		if c == '_' || isDigit(c) && !isDigit(before) || isUpper(c) && (isLower(before) || endsAcronym) {
 			return at
 		}

@@ -1,6 +1,9 @@
 package phrase
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // word is a word in the form in which it is compared, and its place in a line.
 type word struct {
@@ -43,7 +46,11 @@ func (s *scanner) nextPart() word {
 	}
 	start, end := s.at, s.nameEnd
 	if start >= end {
-		if start, end = nextWord(s.line, s.at); start < end && isErrorName(s.line[start:end], s.line[end:]) {
+		if start, end = nextWord(s.line, s.at); isPlain(s.line[start:end]) {
+			s.at = end
+			return word{s.line[start:end], start, end}
+		}
+		if isErrorName(s.line[start:end], s.line[end:]) {
 			s.at, s.nameEnd = start, end
 			return s.nextPart()
 		}
@@ -53,6 +60,16 @@ func (s *scanner) nextPart() word {
 	}
 	s.at = end
 	return word{strings.ToLower(s.line[start:end]), start, end}
+}
+
+// isPlain is true of most words: those with nothing to fold or to split.
+func isPlain(word string) bool {
+	for i := range len(word) {
+		if c := word[i]; isUpper(c) || c == '_' || c >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
 }
 
 func beginsNegation(form, after string) bool {

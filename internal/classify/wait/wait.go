@@ -46,7 +46,11 @@ func Named(text *phrase.Text, scope Scope, now time.Time) time.Duration {
 			if m.Start.Line < firstLine || m.End.Before(last) || strings.EqualFold(text.Quote(m), "reset") {
 				return
 			}
-			if wait := parseWait(text.After(m, longestValue), bareUnit, now); wait > 0 {
+			value := text.After(m, longestValue)
+			if bareUnit > 0 {
+				value, _, _ = strings.Cut(value, "\n") // only a sentence is wrapped
+			}
+			if wait := parseWait(value, bareUnit, now); wait > 0 {
 				last, asked = m.End, wait
 			}
 		})
