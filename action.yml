@@ -1,5 +1,5 @@
 name: retryx
-description: Run a command, and retry it only when its failure is worth retrying
+description: Retry one command, or every network command of a job, when its failure is worth retrying
 branding:
   icon: refresh-cw
   color: green
@@ -7,8 +7,9 @@ branding:
 # An input that is left out keeps retryx's default, or the job's RETRYX_* variable.
 inputs:
   command:
-    description: The command, read as bash would read it
-    required: true
+    description: The command. Without one, the network commands of all later steps are retried in place.
+  shell:
+    description: What runs the command - bash (the default), sh, pwsh, powershell, cmd, python, or a command line with {0}
   working-directory:
     description: The folder in which to run it
     default: .
@@ -49,6 +50,9 @@ outputs:
   decision:
     description: The Budget's last decision
     value: ${{ steps.outputs.outputs.decision }}
+  outputs:
+    description: What the command wrote to GITHUB_OUTPUT, as one JSON object
+    value: ${{ steps.outputs.outputs.outputs }}
 
 runs:
   using: composite
@@ -58,6 +62,7 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         INPUT_COMMAND: ${{ inputs.command }}
+        INPUT_SHELL: ${{ inputs.shell }}
         INPUT_MAX_RETRIES: ${{ inputs.max-retries }}
         INPUT_DELAY: ${{ inputs.delay }}
         INPUT_MAX_DELAY: ${{ inputs.max-delay }}

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"retryx/internal/testkit"
+	"retryx/internal/testkit/gitserver"
 )
 
 // compositeAction is what a runner reads of action.yml.
@@ -61,7 +63,8 @@ func useAction(s *sandbox, with map[string]string) (result, map[string]string) {
 		s.write("step-output", "")
 		cmd := s.command("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step.Run)
 		cmd.Env = append(slices.Clone(s.env), "GITHUB_ACTIONS=true", "GITHUB_ACTION_PATH="+testkit.Root(),
-			"RUNNER_TEMP="+s.dir, "GITHUB_OUTPUT="+s.path("step-output"), "GITHUB_STEP_SUMMARY="+s.path("summary"))
+			"RUNNER_TEMP="+s.dir, "GITHUB_OUTPUT="+s.path("step-output"), "GITHUB_STEP_SUMMARY="+s.path("summary"),
+			"GITHUB_PATH="+s.path("job-path"), "GITHUB_ENV="+s.path("job-env"))
 		for name, expression := range step.Env {
 			cmd.Env = append(cmd.Env, name+"="+values[expression])
 		}
@@ -121,7 +124,8 @@ func TestActionPassesEveryInput(t *testing.T) {
 	inputs := readAction(t).Inputs
 	delete(inputs, "working-directory")
 	delete(inputs, "command")
-	with := map[string]string{}
+	delete(inputs, "shell")
+	with := map[string]string{"command": "true"}
 	for name := range inputs {
 		with[name] = "a " + name
 	}
@@ -132,6 +136,38 @@ func TestActionPassesEveryInput(t *testing.T) {
 			t.Errorf("the input %s does not reach a flag:\n%s", name, got.stdout)
 		}
 	}
+}
+
+func TestActionHandsOnWhatTheCommandWrote(t *testing.T) {
+	t.Parallel()
+	const command = `exec >>"$GITHUB_OUTPUT"
+		echo "try=$RETRYX_ATTEMPT"; echo 'attempts=a<<b "c" \\d'
+		if [ "$RETRYX_ATTEMPT" = 1 ]; then echo 'cut<<NEVER'; exit 1; fi
+		printf 'notes<<END\nx=1\n\t\303\251\nEND\n'`
+	for _, shell := range []string{"", "sh", "bash -u {0}"} {
+		s := newSandbox(t)
+		got, outputs := useAction(s, map[string]string{"command": command, "delay": "1ms", "shell": shell})
+		s.expect(got, 0)
+		expectActionOutputs(t, outputs, "2", "0")
+		var written map[string]string
+		err := json.Unmarshal([]byte(outputs["outputs"]), &written)
+		if written["try"] != "2" || written["notes"] != "x=1\n\té" || !strings.HasPrefix(written["attempts"], `a<<b "c" \`) || len(written) != 3 {
+			t.Errorf("with shell %q the command's outputs are %s: %v", shell, outputs["outputs"], err)
+		}
+	}
+}
+
+func TestActionWithoutACommandTurnsStepsOnForTheJob(t *testing.T) {
+	t.Parallel()
+	g := newGitScene(t)
+	got, _ := useAction(g.sandbox, map[string]string{"delay": "1ms"})
+	g.expect(got, 0)
+	g.server.Fail(gitserver.Status(502))
+	const laterStep = `while read -r dir; do PATH=$dir:$PATH; done <job-path; export $(cat job-env); git -C work push`
+	g.expect(g.bash(laterStep), 0, "succeeded on attempt 2")
+	g.expectOnServer("ours", "base")
+	got, _ = useAction(g.sandbox, map[string]string{"key": "deploy"})
+	g.expect(got, 125, "key needs a command")
 }
 
 func TestActionReportsABadInput(t *testing.T) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"os/exec"
@@ -15,7 +16,7 @@ import (
 
 const (
 	outage     = 12 * time.Second
-	herdRounds = 3
+	herdRounds = 5
 )
 
 // herdResult is what a herd cost the server, and how long it kept its callers waiting.
@@ -34,7 +35,7 @@ func benchHerd(w *workspace) error {
 	}
 	defer redis.Stop()
 	stores := []struct{ name, state string }{{"file", filepath.Join(w.dir, "herd.json")}, {"Redis", redis.URL()}}
-	printHeader("Clients", "Store", "Breaker", "Calls in the outage", "Mean wait after it", "Served", "CPU for each client")
+	printHeader("Clients", "Store", "Breaker", "Calls in the outage, beyond first attempts", "Mean wait after it", "Served", "CPU for each client")
 	for _, clients := range []int{40, 400} {
 		for _, store := range stores {
 			var results [2][]herdResult
@@ -50,6 +51,11 @@ func benchHerd(w *workspace) error {
 			off, share := medianHerd(results[0]), medianHerd(results[1])
 			printHerd(clients, store.name, "off", off, off)
 			printHerd(clients, store.name, "share", share, off)
+			worst := math.Inf(1)
+			for round, shared := range results[1] {
+				worst = min(worst, results[0][round].meanLag.Seconds()/shared.meanLag.Seconds())
+			}
+			printRow("", "", "share, worst round", "", fmt.Sprintf("%.1f× sooner", worst), "", "")
 		}
 	}
 	return nil
@@ -88,12 +94,16 @@ func (w *workspace) herd(clients int, state, mode string) (herdResult, error) {
 	var mu sync.Mutex
 	var result herdResult
 	var lag time.Duration
+	seen := map[string]bool{}
 	recovery := time.Now().Add(outage)
-	server := httptest.NewServer(http.HandlerFunc(func(reply http.ResponseWriter, _ *http.Request) {
+	server := httptest.NewServer(http.HandlerFunc(func(reply http.ResponseWriter, request *http.Request) {
 		mu.Lock()
 		defer mu.Unlock()
 		if since := time.Since(recovery); since < 0 {
-			result.callsInOutage++
+			if seen[request.URL.Path] {
+				result.callsInOutage++
+			}
+			seen[request.URL.Path] = true
 			reply.WriteHeader(http.StatusServiceUnavailable)
 		} else {
 			result.served, lag = result.served+1, lag+since

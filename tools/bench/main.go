@@ -22,6 +22,8 @@ func benchmarks() []benchmark {
 		{"startup", benchStartup},
 		{"streams", benchStreams},
 		{"herd", benchHerd},
+		{"steps", benchSteps},
+		{"wait", benchWait},
 		{"queue", benchQueue},
 		{"commands", benchCommands},
 		{"history", benchHistory},
@@ -97,7 +99,7 @@ func (w *workspace) command(name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(name, args...)
 	cmd.Dir = w.dir
 	home := filepath.Join(w.dir, "home")
-	cmd.Env = append(os.Environ(), "XDG_STATE_HOME="+home, "XDG_CONFIG_HOME="+home,
+	cmd.Env = append(os.Environ(), "XDG_STATE_HOME="+home, "XDG_CONFIG_HOME="+home, "XDG_CACHE_HOME="+home,
 		"PATH="+w.dir+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	return cmd
 }
