@@ -58,6 +58,8 @@ func selectOptions(all *table) {
 			parse: selectors(func(s *Settings) *classify.Selectors { return &s.AbortOn })},
 		Option{Name: AssumeIdempotent, Help: "rerun even a command that may have taken effect",
 			parse: into(parseSwitch, func(s *Settings) *bool { return &s.AssumeIdempotent })},
+		Option{Name: "rebase", Help: "rebase a push that lost a race, and push again",
+			parse: into(parseSwitch, func(s *Settings) *bool { return &s.Rebase })},
 		Option{Name: "done-if", OneRun: true, Kind: KindCommand, Help: "ask this whether a failed attempt did its work after all",
 			parse: into(command.FromString, func(s *Settings) *Argv { return &s.DoneIf })},
 	)
@@ -120,6 +122,8 @@ func agentOptions(all *table) {
 			parse: into(countFrom(0), func(s *Settings) *int { return &s.MalformedRetries })},
 	)
 	all.add(GroupAgents, inDefaults,
+		Option{Name: "rollback", OneRun: true, Help: "put the work tree back before each retry and fallback",
+			parse: into(parseSwitch, func(s *Settings) *bool { return &s.Rollback })},
 		Option{Name: EscalateTemp, OneRun: true, Help: "retry blank output, raising {temp} from 0 to 1",
 			parse: into(parseSwitch, func(s *Settings) *bool { return &s.EscalateTemp })},
 	)

@@ -63,6 +63,7 @@ type Settings struct {
 	Expect                 []expect.Expectation
 	Tool                   command.Name
 	AssumeIdempotent       bool
+	Rebase                 bool
 	DoneIf                 Argv
 
 	Key         policy.Key
@@ -79,6 +80,7 @@ type Settings struct {
 	PromptRetries    int
 	MalformedRetries int
 	EscalateTemp     bool
+	Rollback         bool
 
 	Stdin      StdinMode
 	Stdout     StdoutMode
@@ -109,7 +111,7 @@ func (s *Settings) Origin(name Name) string {
 }
 
 // WantsWholeReruns reports whether a retry is meant to run a string from its start.
-func (s *Settings) WantsWholeReruns() bool { return s.OnRetry != nil || s.EscalateTemp }
+func (s *Settings) WantsWholeReruns() bool { return s.OnRetry != nil || s.Rollback || s.EscalateTemp }
 
 // SetByUser reports whether a setting was chosen, and is no default.
 func (s *Settings) SetByUser(name Name) bool {

@@ -16,11 +16,11 @@ import (
 // aside is a hook, a probe or a check: a command that runs beside the attempts.
 type aside struct {
 	// name is its flag.
-	name    string
-	argv    []string
-	env     []string
-	timeout time.Duration
-	steps   stepMode
+	name                 string
+	argv                 []string
+	env                  []string
+	timeout, idleTimeout time.Duration
+	steps                stepMode
 	// silent keeps its output from being shown.
 	silent bool
 }
@@ -39,7 +39,7 @@ func (inv *invocation) runAside(ctx context.Context, s subject, a aside) asideRe
 	argv, _ := command.AsFunction(a.argv)
 	env := slices.Concat(inv.environment(s.settings, a.steps, inbox.Variable(time.Time{})), a.env)
 	seen := observation{started: time.Now()}
-	seen.Result = inv.Runner.RunAside(ctx, runner.Attempt{Argv: argv, Env: env, Timeout: a.timeout, Silent: a.silent})
+	seen.Result = inv.Runner.RunAside(ctx, runner.Attempt{Argv: argv, Env: env, Timeout: a.timeout, IdleTimeout: a.idleTimeout, Silent: a.silent})
 	seen.ended, seen.pastDeadline, seen.reports = time.Now(), inv.outlasts(0), inbox.Collect()
 
 	call := tool.Identify(argv, inv.job.Dir)

@@ -21,7 +21,10 @@ func (inv *invocation) attempt(ctx context.Context, p progress) judgement {
 		// Should this run be killed, the enclosing one still knows.
 		inv.Parent.Tell(nested.Report{ID: string(inv.id), Hazard: mayHaveApplied(what)})
 	}
-	j := inv.execute(ctx, p)
+	p, j := inv.rebased(ctx, p)
+	if !j.Finding.Failed() {
+		j = inv.execute(ctx, p)
+	}
 	if j.refused != "" && !p.plain && j.noRerun == "" {
 		inv.emit(Event{Kind: Noted, Message: j.refused})
 		p.plain = true
@@ -70,6 +73,14 @@ func (inv *invocation) execute(ctx context.Context, p progress) judgement {
 	}
 	if j.cleanUp = watch.part.CleanUp; inv.Parent.Exists() {
 		j.lines = printedLines(seen, j)
+	}
+	if began, ended := seen.started, seen.ended; seen.Ending == runner.TimedOut || seen.Ending == runner.WentIdle {
+		j.cleanUp = func() {
+			if watch.part.CleanUp != nil {
+				watch.part.CleanUp()
+			}
+			s.call.RemoveLocks(began, ended)
+		}
 	}
 	return j
 }

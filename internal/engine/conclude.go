@@ -18,17 +18,20 @@ import (
 // conclude makes the Outcome, defers the job if that is wanted, delivers the
 // held output, and runs --on-failure.
 func (inv *invocation) conclude(ctx context.Context, own, last progress) Outcome {
-	o, settings := inv.outcomeOf(last), own.subject.settings
+	settings := own.subject.settings
+	defers := settings.Defer && own.outOfReach() && ctx.Err() == nil
+	if inv.worthRepeating(own.stop.Reason) && last.leftUndone() && (defers || inv.mode == config.Queued) {
+		// A later run must start clean too.
+		last = inv.rolledBack(ctx, last.cleanedUp())
+	}
+	o := inv.outcomeOf(last)
 	if o.Again = inv.worthRepeating(own.stop.Reason) && last.leftUndone(); o.Again {
 		o.ComeBack = own.stop.ComeBack
 	}
-	if o.Again && settings.Defer && own.outOfReach() && ctx.Err() == nil {
+	if o.Again && defers {
 		o = inv.deferred(ctx, o, own)
 	}
 	comesBack := o.Kind == OutcomeDeferred || o.Again && inv.mode == config.Queued
-	if comesBack {
-		last.cleanedUp()
-	}
 	if o.Reason == policy.AlreadyDone {
 		// What the failed attempt printed is not what a clean run would have.
 		inv.Runner.ReplaceStdout(strings.NewReader(""))

@@ -17,6 +17,7 @@ import (
 	"retryx/internal/redact"
 	"retryx/internal/runner"
 	"retryx/internal/state"
+	"retryx/internal/tool/gitrepo"
 )
 
 // Runner runs commands on one caller's streams, as a runner.Session does.
@@ -103,6 +104,8 @@ type invocation struct {
 	// deadline is zero for none.
 	deadline time.Time
 	redactor *redact.Redactor
+	// snapshot is set under --rollback.
+	snapshot *gitrepo.Snapshot
 }
 
 // Run carries a job to its end.
@@ -110,7 +113,16 @@ func (e Engine) Run(ctx context.Context, job Job) Outcome {
 	inv := e.begin(job)
 	primary := inv.locatedIfNeeded(ctx, job.subject(inv.redactor))
 	inv.emit(Event{Kind: Started, Command: inv.command(job.Argv), Key: inv.key, Target: primary.target})
+	var err error
+	if inv.snapshot, err = inv.takeSnapshot(ctx, primary); err != nil {
+		p := progress{subject: primary, stop: policy.Stop{Reason: policy.OwnError, Detail: "--rollback: " + err.Error()}}
+		return inv.end(inv.outcomeOf(p).cancelledBy(ctx), p)
+	}
 	own, last := inv.runWithFallbacks(ctx, primary)
+	if inv.snapshot != nil && last.stop.Reason.Succeeded() {
+		// A ref that stays is pruned in time.
+		_ = inv.snapshot.Discard(ctx)
+	}
 	outcome := inv.end(inv.conclude(ctx, own, last), last)
 	inv.Store.Record(ctx, inv.forHistory(&outcome, own.subject))
 	return outcome

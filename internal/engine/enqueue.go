@@ -14,6 +14,7 @@ import (
 	"retryx/internal/config"
 	"retryx/internal/policy"
 	"retryx/internal/state"
+	"retryx/internal/tool"
 )
 
 // Add stores a job for a drainer, ready at once.
@@ -46,13 +47,17 @@ func (inv *invocation) enqueue(ctx context.Context, flags config.Layer, progress
 	if !filepath.IsAbs(inv.job.Dir) {
 		return state.Item{}, errors.New("the working directory is gone")
 	}
+	argv, err := tool.Pinned(ctx, inv.job.Argv, inv.job.Dir)
+	if err != nil {
+		return state.Item{}, err
+	}
 	var input bytes.Buffer
 	if _, err := inv.Runner.SaveInput(&input, state.LargestInput); err != nil {
 		return state.Item{}, err
 	}
 	// The rest belong to whoever drains, and --state may hold a password.
 	flags = flags.Without(config.Defer, config.Priority, config.State, config.Color, config.Quiet, config.Verbose)
-	return inv.Enqueue(ctx, state.NewItem(inv.job.Argv, inv.job.Dir, flags.Words(), input.Bytes(), progress))
+	return inv.Enqueue(ctx, state.NewItem(argv, inv.job.Dir, flags.Words(), input.Bytes(), progress))
 }
 
 // QueueResult is what the outcome of a drainer's run means for its item. A run

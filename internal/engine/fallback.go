@@ -64,7 +64,7 @@ func (inv *invocation) mayFollow(p progress) bool { return p.leftUndone() && !in
 
 // leftUndone reports whether the command failed in a way that leaves the work undone and the streams whole.
 func (p progress) leftUndone() bool {
-	final := []policy.Reason{policy.HookFailed, policy.Blocked, policy.Cancelled, policy.ReaderGone, policy.OwnError, policy.StreamsSpent}
+	final := []policy.Reason{policy.HookFailed, policy.RollbackFailed, policy.Blocked, policy.Cancelled, policy.ReaderGone, policy.OwnError, policy.StreamsSpent}
 	return !p.stop.Reason.Succeeded() && !slices.Contains(final, p.stop.Reason) && p.last.hazard == "" && p.last.noRerun == ""
 }
 

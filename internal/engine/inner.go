@@ -54,7 +54,7 @@ func (inv *invocation) tellParent(o *Outcome, last progress) {
 		return
 	}
 	report := nested.Report{
-		ID: string(inv.id), Tool: last.subject.label(), IsStep: inv.mode == config.Step, ExitCode: o.ExitCode,
+		ID: string(inv.id), Tool: last.subject.label(), IsStep: inv.mode == config.Step, IsAgent: last.subject.call.Tool.Agent, ExitCode: o.ExitCode,
 		Hazard: last.last.applied, Lines: last.lines, Steps: o.Steps,
 	}
 	failed := !o.Reason.Succeeded() && o.Kind != OutcomeAdvisory

@@ -37,13 +37,15 @@ type judgement struct {
 	// stop is set for an end that is no failure of the command's, and signal for a cancellation.
 	stop   policy.Stop
 	signal os.Signal
+	// final, if set, rules out a retry of this failure.
+	final policy.Stop
 	// toolExit is the exit code as the command gave it.
 	toolExit int
 
-	cannotStart, meantForShell bool
-	isAnswer, alreadyDone      bool
-	callerJudges, isBlank      bool
-	retryMatched, abortMatched bool
+	cannotStart, meantForShell      bool
+	isAnswer, alreadyDone, lostRace bool
+	callerJudges, isBlank           bool
+	retryMatched, abortMatched      bool
 	// hazard says why a rerun would be blind, noRerun why it would be impossible,
 	// and retried which inner run has had the retries already.
 	hazard, noRerun, retried string
@@ -75,7 +77,7 @@ func judge(s subject, seen observation, by criteria, attempt Attempt) judgement 
 	j.cannotStart = j.ExitCode == ExitNotFound || j.ExitCode == ExitNotExecutable
 	j.meantForShell = j.cannotStart && len(s.call.Argv) > 0 && command.MeantForShell(s.call.Argv[0])
 	if !s.settings.AssumeIdempotent {
-		j.hazard, j.applied = hazards(s.call.Effect(), j, seen, by.mode)
+		j.hazard, j.applied = hazards(s.call.Effect(), j, seen.lessEdits(s), by.mode)
 	}
 	if j.failure.ExitCode = j.ExitCode; seen.isTranscript {
 		// Selectors must not see the prompt or the answer.
@@ -90,6 +92,8 @@ func (j judgement) byOutput(s subject, seen observation, by criteria) judgement 
 	j.Finding, j.ExitCode = seen.reading.Finding, seen.ExitCode
 	// With --expect, the caller has left the judging to retryx.
 	j.callerJudges = seen.reading.CallerJudges && !seen.unexpected.Failed() && !seen.forbiddenMatched
+	// A step has been rebased in place.
+	j.lostRace = seen.reading.LostRace && !seen.inner.Cause.Finding.Failed()
 	switch cause := seen.inner.Cause; {
 	case seen.reading.AlreadyDone:
 		j.Finding, j.ExitCode, j.alreadyDone = classify.Finding{}, 0, true

@@ -55,6 +55,8 @@ type Attempt struct {
 	Held int64
 	// Logs are its files under --log-dir.
 	Logs []string
+	// Kept is the ref that holds its work, if --rollback undid that.
+	Kept string
 	// Temperature is set under --escalate-temp.
 	Temperature string
 }

@@ -46,14 +46,18 @@ func (j judgement) refusal(s *config.Settings) policy.Stop {
 	warmer := j.isBlank && j.Finding.Class.Verdict() != classify.Permanent
 	stop := policy.Stop{ComeBack: j.Finding.RetryAfter}
 	switch {
+	case j.final.Stops():
+		return j.final
 	case j.meantForShell:
 		stop.Reason, stop.Detail = policy.CannotStart, "a shell's syntax needs -c, as in: retryx run -c 'cd app && make'"
 	case j.cannotStart:
 		stop.Reason = policy.CannotStart
 	case j.abortMatched || s.AbortOn.Match(j.Finding, j.failure):
 		stop.Reason = policy.Aborted
-	case j.retryMatched || warmer || s.RetryOn.Match(j.Finding, j.failure):
+	case j.retryMatched || warmer || j.lostRace && s.Rebase || s.RetryOn.Match(j.Finding, j.failure):
 		return policy.Stop{}
+	case j.lostRace:
+		stop.Reason, stop.Detail = policy.NotSelected, "to rebase and push again: --rebase"
 	default:
 		stop.Reason = policy.NotSelected
 	}
@@ -66,6 +70,7 @@ func (j judgement) refusal(s *config.Settings) policy.Stop {
 // asFailure returns the attempt as the policy sees it.
 func (j judgement) asFailure(s *config.Settings) policy.Failure {
 	failure := policy.Failure{Finding: j.Finding, Refusal: j.refusal(s), Hazard: j.hazard, NoRerun: j.noRerun, Retried: j.retried, Took: j.Duration}
+	failure.LostRace = j.lostRace && s.Rebase
 	if s.DoneIf != nil && j.inDoubt() {
 		// --done-if is asked before the rerun.
 		failure.Hazard = ""

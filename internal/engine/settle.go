@@ -19,7 +19,11 @@ func (t *turns) settle(ctx context.Context, p progress) progress {
 	if !j.Finding.Failed() || failure.Refusal.Reason == policy.Answered {
 		return t.settleSuccess(ctx, p)
 	}
-	p = p.withLast(func(a *Attempt) { a.Of = max(s.settings.MaxRetries+1, a.Number) })
+	p = p.withLast(func(a *Attempt) {
+		if a.Of = max(s.settings.MaxRetries+1, a.Number); failure.LostRace {
+			a.Of = policy.Unlimited
+		}
+	})
 	before, call := t.schedule, t.inv.callOf(s)
 	var wait time.Duration
 	t.inv.Store.Update(ctx, t.inv.scope(s), func(records *state.Records, now time.Time) {
@@ -30,7 +34,7 @@ func (t *turns) settle(ctx context.Context, p progress) progress {
 			// The next turn would be shed, so there is no point in waiting for it.
 			p.stop = policy.Stop{Reason: policy.BreakerOpen, ComeBack: untilProbe}
 		}
-		if t.inv.charges() {
+		if t.inv.charges() && (!failure.LostRace || p.stop.Stops()) {
 			records.Budget, p.stop = t.inv.charged(records.Budget, p, now)
 			p.budget = records.Budget
 		}

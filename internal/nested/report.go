@@ -14,9 +14,9 @@ import (
 
 // Report is what an inner run tells. It holds no arguments, and of the output only masked evidence.
 type Report struct {
-	ID     string
-	Tool   policy.Tool
-	IsStep bool
+	ID              string
+	Tool            policy.Tool
+	IsStep, IsAgent bool
 	// ExitCode is the inner run's, and Finding its last failure, which is zero for a success.
 	ExitCode int
 	Finding  classify.Finding

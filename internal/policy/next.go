@@ -14,7 +14,9 @@ type Failure struct {
 	// Hazard says why a rerun would be blind, NoRerun why it would be
 	// impossible, and Retried which inner run has had the retries already.
 	Hazard, NoRerun, Retried string
-	Took                     time.Duration
+	// LostRace means that a push will be rebased, since someone else pushed first.
+	LostRace bool
+	Took     time.Duration
 }
 
 // Limits are the settings that bound a command's attempts.
@@ -72,6 +74,9 @@ func (s Schedule) Next(f Failure, limits Limits, now time.Time) (Schedule, Stop)
 	s.watching = s.watching && s.skipped > 0 && named == 0
 	if objection := f.Objection(limits, s.malformed); objection.Stops() {
 		return s, objection
+	}
+	if f.LostRace {
+		return s.afterLostRace(limits, now)
 	}
 	hasTurn := s.Turn <= limits.MaxRetries
 	if s.owed > 0 && (!hasTurn || !limits.allow(s.due.Add(s.debt(s.owed)))) && limits.allow(now.Add(named)) {

@@ -7,8 +7,8 @@ import "time"
 // owed: an extra attempt makes it up, at the latest before the command gives up.
 type Schedule struct {
 	// Turn counts the regular turns that have come, and Runs the attempts.
-	Turn, Runs int
-	malformed  int
+	Turn, Runs       int
+	malformed, races int
 	// due is when the next regular turn comes, and jitter is drawn for the pause before it.
 	due    time.Time
 	jitter float64

@@ -21,6 +21,8 @@ const (
 	WaitTooLong    Reason = "wait_too_long"
 	PastDeadline   Reason = "deadline"
 	HookFailed     Reason = "hook_failed"
+	RebaseFailed   Reason = "rebase_failed"
+	RollbackFailed Reason = "rollback_failed"
 	Requeued       Reason = "requeued"
 	BreakerOpen    Reason = "breaker_open"
 	Blocked        Reason = "blocked"

@@ -84,6 +84,16 @@ func (l Location) String() string {
 	return cmp.Or(path, "the default file")
 }
 
+// Paths returns the files and folders on this machine that hold the state.
+func (l Location) Paths() []string {
+	file, err := l.file()
+	if err != nil {
+		return nil
+	}
+	queue := queueFolder(filepath.Dir(file))
+	return []string{file, file + lockSuffix, file + ".tmp", file + ".history", queue, queue + ".locks"}
+}
+
 // file returns the state file's path, which is the default one under Redis and none.
 func (l Location) file() (string, error) {
 	if l.path != "" {

@@ -17,6 +17,7 @@ var acpxTool = Tool{
 	Defaults:   Defaults{TransientOnly: true, MalformedRetries: 1},
 	Codes:      acpx.Codes,
 	Subcommand: func(c Call) string { return parseAcpx(c).Subcommand() },
+	WorkDir:    func(c Call) string { return parseAcpx(c).Cwd() },
 	Target:     acpxTarget,
 	// Its reader tells what a turn has changed.
 	Effect: func(Call) Effect { return Effect{Repeat: Harmless} },

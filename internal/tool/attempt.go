@@ -72,6 +72,8 @@ type Reading struct {
 	Answer bool
 	// AlreadyDone means that the command failed only because the end state is provably the one asked for.
 	AlreadyDone bool
+	// LostRace means that someone else pushed first, so that Call.Rebase may help.
+	LostRace bool
 	// Refused, if set, says that the program refused what Begin added. The
 	// attempt does not count, and is made again with Setup.Plain.
 	Refused string

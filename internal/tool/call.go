@@ -164,6 +164,14 @@ func (c Call) IsAnswer(exitCode int) bool {
 	return exitCode == action.Answer && action.Errors == nil
 }
 
+// WorkDir returns the folder that the program works in.
+func (c Call) WorkDir() string {
+	if c.own.WorkDir == nil {
+		return c.Dir
+	}
+	return command.Within(c.Dir, c.own.WorkDir(c))
+}
+
 // Begin prepares an attempt.
 func (c Call) Begin(setup Setup) Attempt {
 	if c.Tool.Begin == nil {

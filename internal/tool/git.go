@@ -27,7 +27,7 @@ var git = Tool{
 	IsAnswer:   gitAnswers,
 	Begin:      beginGit,
 	Pin:        pinGitPush,
-	Rebase:     gitRebase,
+	WorkDir:    gitWorkDir,
 }
 
 // gitCall is a git command line, cut at its subcommand.
@@ -89,6 +89,27 @@ func (c gitCall) hasUnexpanded(words ...string) bool {
 func (c gitCall) isPlain() bool {
 	return !c.hasUnexpanded(slices.Concat(c.Args, c.Env)...) &&
 		!slices.ContainsFunc(c.Wrappers, func(name command.Name) bool { return name == "sudo" || name == "doas" })
+}
+
+func gitWorkDir(c Call) (dir string) {
+	for _, next := range command.ScanLeading(c.Args, c.own.ValueFlags).Values("-C") {
+		dir = command.Within(dir, next)
+	}
+	return dir
+}
+
+// RemoveLocks removes the locks of a git that was killed with an attempt at the
+// call. Agents and programs that are not known may well run git.
+func (c Call) RemoveLocks(began, ended time.Time) {
+	repo := gitrepo.Git{Dir: c.WorkDir()}
+	if c.own.Names.Has("git") {
+		repo = parseGit(c).repo()
+	} else if c.IsKnown() && !c.own.Agent {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lookupLimit)
+	defer cancel()
+	repo.RemoveLocks(ctx, began, ended)
 }
 
 func gitTalks(c Call) bool {

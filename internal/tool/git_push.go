@@ -2,7 +2,6 @@ package tool
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -84,28 +83,12 @@ func pinGitPush(ctx context.Context, c Call) (args []string, switches bool, err 
 	return call.argsFor(pinned), false, nil
 }
 
-func gitRebase(c Call) Rebase {
-	call := parseGit(c)
-	if call.subcommand != "push" {
-		return nil
-	}
-	return func(ctx context.Context, fetch func(context.Context, []string) error) ([]string, error) {
-		if !call.isPlain() {
-			return nil, errors.New("the push runs as another user, or has words that a shell expands")
-		}
-		other, err := call.repo().Rebase(ctx, call.push(), fetch)
-		if err != nil || other == nil {
-			return nil, err
-		}
-		if !c.Rewritable() {
-			return nil, errors.New("the script pushes a commit by its id")
-		}
-		return c.WithArgs(call.argsFor(*other)), nil
-	}
-}
-
 func (c gitCall) readPush(end End) Reading {
-	return Reading{Finding: end.Classified(), AlreadyDone: end.InDoubt && end.ExitCode == 1 && c.findsAllDeleted(string(end.Stderr))}
+	found := end.Classified()
+	return Reading{
+		Finding: found, LostRace: found.Code == codeLostRace,
+		AlreadyDone: end.InDoubt && end.ExitCode == 1 && c.findsAllDeleted(string(end.Stderr)),
+	}
 }
 
 // findsAllDeleted reports whether the push only deletes refs, and git says of each that the remote does not have it.

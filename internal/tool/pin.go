@@ -47,15 +47,3 @@ func (c Call) pin(ctx context.Context) (args []string, switches bool, err error)
 	}
 	return c.own.Pin(ctx, c)
 }
-
-// Rebase prepares a push that lost a race to be made again. fetch runs a command
-// line in the call's Dir and with its Env. argv, if set, replaces the push's.
-type Rebase func(ctx context.Context, fetch func(context.Context, []string) error) (argv []string, err error)
-
-// Rebase returns nil unless the call is a push.
-func (c Call) Rebase() Rebase {
-	if c.own.Rebase == nil {
-		return nil
-	}
-	return c.own.Rebase(c)
-}

@@ -50,8 +50,8 @@ type Tool struct {
 	// Pin returns the arguments that will do later what the call would do now, or nil if its
 	// own will. switches means that the call changes what the rest of its script would do.
 	Pin func(context.Context, Call) (args []string, switches bool, err error)
-	// Rebase returns nil for a call that is no push.
-	Rebase func(Call) Rebase
+	// WorkDir returns the folder that the call's own flags tell it to work in, or "".
+	WorkDir func(Call) string
 }
 
 // SecretFlags are the flags that take a secret in this program, though their names do not say so.

@@ -125,7 +125,7 @@ func whyStopped(o *engine.Outcome) string {
 		return clauses("giving up", comeBack(o.ComeBack))
 	case policy.PastDeadline:
 		return clauses("giving up, as --deadline leaves no time for another", comeBack(o.ComeBack))
-	case policy.HookFailed:
+	case policy.HookFailed, policy.RollbackFailed:
 		return "giving up, as " + o.Detail
 	case policy.Requeued:
 		return "it stays in the queue, ready in " + span(o.ComeBack)

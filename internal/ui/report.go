@@ -43,6 +43,7 @@ type attemptJSON struct {
 	DurationMS  int64            `json:"duration_ms"`
 	DelayMS     int64            `json:"delay_ms"`
 	Fallback    bool             `json:"fallback,omitempty"`
+	Kept        string           `json:"kept_in,omitempty"`
 	Temperature string           `json:"temperature,omitempty"`
 }
 
@@ -68,7 +69,7 @@ func newAttempt(a engine.Attempt) attemptJSON {
 	return attemptJSON{
 		Number: a.Number, ExitCode: a.ExitCode, Verdict: a.Finding.Class.Verdict(), Class: a.Finding.Class, Code: a.Finding.Code,
 		Evidence: a.Finding.Evidence, DurationMS: a.Duration.Milliseconds(), DelayMS: a.Delay.Milliseconds(),
-		Fallback: a.Fallback, Temperature: a.Temperature,
+		Fallback: a.Fallback, Kept: a.Kept, Temperature: a.Temperature,
 	}
 }
 

@@ -27,6 +27,8 @@ func benchmarks() []benchmark {
 		{"queue", benchQueue},
 		{"commands", benchCommands},
 		{"history", benchHistory},
+		{"pushes", benchPushes},
+		{"worktree", benchWorkTree},
 	}
 }
 

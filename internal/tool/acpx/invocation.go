@@ -159,3 +159,6 @@ func (i Invocation) Agent() (name, commandLine string) {
 	}
 	return strings.ToLower(name), ""
 }
+
+// Cwd returns the value of --cwd.
+func (i Invocation) Cwd() string { return i.flags.Value("--cwd") }

@@ -148,5 +148,5 @@ func (s *CloneSite) isNewRepository(gitDir string) bool {
 
 func (s *CloneSite) isNew(name string) bool {
 	state, err := lstat(name)
-	return err == nil && state.madeSince(s.began)
+	return err == nil && state.madeBetween(s.began, time.Now())
 }

@@ -73,17 +73,16 @@ func TestOnlyTheKilledAttemptsLocksAreRemoved(t *testing.T) {
 	began := time.Now()
 	testkit.Eventually(t, "the clock of files to tick", func() bool {
 		s.sh("touch .git/index.lock .git/refs/heads/main.lock")
-		return len(locksSince(filepath.Join(s.git.Dir, ".git"), began)) == 2
+		return len(locksMade(filepath.Join(s.git.Dir, ".git"), began, time.Now())) == 2
 	})
 	living := exec.Command("git", "cat-file", "--batch")
 	living.Dir = s.git.Dir
 	input, _ := living.StdinPipe()
 	s.check(living.Start())
-	if removed := s.git.RemoveLocks(t.Context(), began); removed != nil {
-		t.Errorf("removed %q under a living git", removed)
-	}
+	s.git.RemoveLocks(t.Context(), began, time.Now())
+	s.expect("find .git -name '*.lock' | wc -l", "3")
 	input.Close()
 	s.check(living.Wait())
-	s.git.RemoveLocks(t.Context(), began)
+	s.git.RemoveLocks(t.Context(), began, time.Now())
 	s.expect("find .git -name '*.lock'", ".git/config.lock")
 }

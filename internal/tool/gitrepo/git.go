@@ -25,11 +25,6 @@ type Git struct {
 	Dir string
 }
 
-// Argv returns the command line that runs a subcommand.
-func (g Git) Argv(args ...string) []string {
-	return slices.Concat([]string{cmp.Or(g.Path, "git")}, g.Globals, args)
-}
-
 func (g Git) with(globals ...string) Git {
 	g.Globals = slices.Concat(g.Globals, globals)
 	return g
@@ -67,8 +62,7 @@ func (g Git) in(dir string) Git {
 
 // stream runs a subcommand. Its error holds what git said.
 func (g Git) stream(ctx context.Context, stdin io.Reader, stdout io.Writer, args ...string) error {
-	argv := g.Argv(args...)
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd := exec.CommandContext(ctx, cmp.Or(g.Path, "git"), slices.Concat(g.Globals, args)...)
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = g.Dir, g.Env, stdin, stdout, &stderr
 	// Unlike a kill, an interrupt lets git remove its locks.

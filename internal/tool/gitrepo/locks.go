@@ -12,19 +12,23 @@ import (
 )
 
 // RemoveLocks is for after an attempt that was killed. It removes the locks
-// that were made in the repository since the attempt began, unless a living
-// process may hold one, and returns them.
-func (g Git) RemoveLocks(ctx context.Context, began time.Time) []string {
+// that were made in the repository while the attempt ran, unless a living
+// process may hold one.
+func (g Git) RemoveLocks(ctx context.Context, began, ended time.Time) {
+	if mayBeHeld(nil, nil) {
+		// This system does not show who holds what.
+		return
+	}
 	gitDir, err := g.output(ctx, "rev-parse", "--absolute-git-dir")
 	if err != nil {
-		return nil
+		return
 	}
 	if common, err := os.ReadFile(filepath.Join(gitDir, "commondir")); err == nil {
 		gitDir = absolute(gitDir, strings.TrimSpace(string(common)))
 	}
-	locks := locksSince(gitDir, began)
+	locks := locksMade(gitDir, began, ended)
 	if len(locks) == 0 {
-		return nil
+		return
 	}
 	top, _ := g.output(ctx, "rev-parse", "--show-toplevel")
 	listing, _ := g.output(ctx, "worktree", "list", "--porcelain")
@@ -35,20 +39,17 @@ func (g Git) RemoveLocks(ctx context.Context, began time.Time) []string {
 		}
 	}
 	if mayBeHeld(slices.Collect(maps.Keys(locks)), folders) {
-		return nil
+		return
 	}
-	var removed []string
 	for lock, was := range locks {
 		// A git that has started since may have a new lock of the same name.
-		if now, _ := lstat(lock); now == was && os.Remove(lock) == nil {
-			removed = append(removed, lock)
+		if now, _ := lstat(lock); now == was {
+			os.Remove(lock)
 		}
 	}
-	slices.Sort(removed)
-	return removed
 }
 
-func locksSince(gitDir string, began time.Time) map[string]fileState {
+func locksMade(gitDir string, began, ended time.Time) map[string]fileState {
 	locks := map[string]fileState{}
 	_ = filepath.WalkDir(gitDir, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
@@ -61,7 +62,7 @@ func locksSince(gitDir string, began time.Time) map[string]fileState {
 		if !strings.HasSuffix(name, ".lock") {
 			return nil
 		}
-		if state, err := lstat(name); err == nil && state.mode.IsRegular() && state.madeSince(began) {
+		if state, err := lstat(name); err == nil && state.mode.IsRegular() && state.madeBetween(began, ended) {
 			locks[name] = state
 		}
 		return nil
@@ -69,7 +70,7 @@ func locksSince(gitDir string, began time.Time) map[string]fileState {
 	return locks
 }
 
-// madeSince needs both times: a rename or chmod renews one, and touch can set the other.
-func (s fileState) madeSince(began time.Time) bool {
-	return min(s.modified, s.changed) >= began.UnixNano() && s.changed <= time.Now().UnixNano()
+// madeBetween needs both times: a rename or chmod renews one, and touch can set the other.
+func (s fileState) madeBetween(began, ended time.Time) bool {
+	return min(s.modified, s.changed) >= began.UnixNano() && s.changed <= ended.UnixNano()
 }

@@ -12,9 +12,9 @@ import (
 // ErrConflict means that the commits or the uncommitted changes conflict with the remote's.
 var ErrConflict = errors.New("conflict")
 
-// Network runs a git command line that talks to a server, in the folder and
-// environment of the Git that it came from. The caller may time and retry it.
-type Network func(ctx context.Context, argv []string) error
+// Network runs git with arguments that make it talk to a server, in the folder
+// and environment of the Git that they came from. The caller may time and retry it.
+type Network func(ctx context.Context, args []string) error
 
 // Rebase prepares a push that lost a race to be made again. It rebases what is
 // pushed onto the branch that it goes to, in a temporary work tree, and moves
@@ -136,8 +136,8 @@ func (r *rebase) fetch(ctx context.Context, user Git, into string, network Netwo
 	}
 	branch := branchPrefix + strings.TrimPrefix(r.spec.destination, branchPrefix)
 	for _, depth := range [][]string{nil, {"--unshallow"}} {
-		err := network(ctx, user.Argv(slices.Concat([]string{"fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules",
-			"--no-auto-gc", "--no-write-fetch-head", "--refmap="}, depth, []string{"--", remote, "+" + branch + ":" + into})...))
+		err := network(ctx, slices.Concat(user.Globals, []string{"fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules",
+			"--no-auto-gc", "--no-write-fetch-head", "--refmap="}, depth, []string{"--", remote, "+" + branch + ":" + into}))
 		if err != nil {
 			return err
 		}

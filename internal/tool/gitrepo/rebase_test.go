@@ -16,8 +16,8 @@ const lostRace = `seq 20 >list; save base list; git init -q --bare ../origin; gi
 `
 
 func (s scene) rebase(push Push) (*Pinned, error) {
-	return s.git.Rebase(s.t.Context(), push, func(ctx context.Context, argv []string) error {
-		cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	return s.git.Rebase(s.t.Context(), push, func(ctx context.Context, args []string) error {
+		cmd := exec.CommandContext(ctx, "git", args...)
 		cmd.Dir, cmd.Env = s.git.Dir, s.git.Env
 		return cmd.Run()
 	})

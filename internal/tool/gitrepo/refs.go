@@ -16,8 +16,8 @@ const (
 	branchPrefix = "refs/heads/"
 	startName    = "start"
 
-	keptFor      = 30 * 24 * time.Hour
-	keptAttempts = 50
+	keptFor  = 30 * 24 * time.Hour
+	keptRefs = 50
 )
 
 // refs are HEAD and the branches.
@@ -89,22 +89,20 @@ func (w *WorkTree) restoreRefs(ctx context.Context, before, now refs) error {
 	}
 }
 
-// prune deletes old refs, and failed attempts beyond the newest. A start ref
-// goes only by age: its run may be alive, or it may be all that a killed one left.
+// prune deletes old refs, and those beyond the newest. Start refs are counted
+// apart, so that a run's many attempts never push out what a killed run left.
 // What cannot be deleted now is tried again by the next run.
 func (w *WorkTree) prune(ctx context.Context, now time.Time) {
 	listing, _ := w.git.output(ctx, "for-each-ref", "--sort=-refname", "--sort=-committerdate",
 		"--format=%(refname) %(committerdate:unix)", refPrefix)
 	var deletions strings.Builder
-	attempts := 0
+	seen := map[bool]int{}
 	for _, line := range split(listing, "\n") {
 		ref, date, _ := strings.Cut(line, " ")
 		seconds, err := strconv.ParseInt(date, 10, 64)
 		isAttempt := strings.Contains(ref, "/attempt-")
-		if isAttempt {
-			attempts++
-		}
-		if err == nil && now.Sub(time.Unix(seconds, 0)) > keptFor || isAttempt && attempts > keptAttempts {
+		seen[isAttempt]++
+		if err == nil && now.Sub(time.Unix(seconds, 0)) > keptFor || seen[isAttempt] > keptRefs {
 			fmt.Fprintln(&deletions, "delete", ref)
 		}
 	}

@@ -152,7 +152,7 @@ func TestOpenOutsideAWorkTree(t *testing.T) {
 	s := newScene(t, t.TempDir(), "git init -q --bare ../bare")
 	for _, git := range []Git{s.git.with("-C", ".git"), s.git.with("-C", "../bare"), {Path: filepath.Join(s.home, "absent")}} {
 		if _, err := Open(t.Context(), git); !errors.Is(err, ErrNoWorkTree) {
-			t.Errorf("%v: %v", git.Argv(), err)
+			t.Errorf("%v: %v", git.Globals, err)
 		}
 	}
 }

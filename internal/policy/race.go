@@ -1,0 +1,24 @@
+package policy
+
+import "time"
+
+// MostLostRaces is how often a push is rebased and made again, apart from its other retries.
+const MostLostRaces = 100
+
+// afterLostRace gives the turn back: someone else got through, so the server is
+// well. The waits only spread the racers out, so they are short and wholly random.
+func (s Schedule) afterLostRace(limits Limits, now time.Time) (Schedule, Stop) {
+	delay := min(limits.Backoff.Delay, 100*time.Millisecond)
+	quick := Backoff{Delay: delay, Multiplier: 1.3, Ceiling: min(10*delay, limits.Backoff.Ceiling), Jitter: 1}
+	if s.races++; !s.extra {
+		s.Turn--
+	}
+	s.due, s.makeUpAt, s.watching = now.Add(quick.Wait(s.races, s.jitter)), time.Time{}, false
+	switch {
+	case s.races > max(MostLostRaces, limits.MaxRetries):
+		return s, Stop{Reason: RetriesSpent}
+	case !limits.allow(s.due):
+		return s, Stop{Reason: PastDeadline}
+	}
+	return s, Stop{}
+}
