@@ -41,6 +41,16 @@ func TestACutDownloadLeavesOneWholeFile(t *testing.T) {
 	}
 }
 
+func TestAFileThatChangedSinceTheAttemptStays(t *testing.T) {
+	t.Parallel()
+	testkit.Need(t, "wget")
+	s := newSandbox(t)
+	got, _ := s.run("-d", "1ms", "--done-if", "echo another >kit; false", "--", "wget", "-nv", "-t1", serveCutOnce(t)+"/kit")
+	if s.expect(got, 0); s.read("kit") != "another\n" || s.read("kit.1") != "whole" {
+		t.Errorf("kit holds %q, and kit.1 %q", s.read("kit"), s.read("kit.1"))
+	}
+}
+
 func TestAPartialFileOfUnknownNameStopsTheRun(t *testing.T) {
 	t.Parallel()
 	testkit.Need(t, "wget")

@@ -101,6 +101,17 @@ func TestAWriteIsAppliedOnce(t *testing.T) {
 	}
 }
 
+func TestWgetInAStringSendsAWriteOnce(t *testing.T) {
+	t.Parallel()
+	testkit.Need(t, "wget")
+	for _, flag := range []string{"--no-steps", "-q"} {
+		url, requests := serveAfterFault(t, "reset")
+		if got, report := newSandbox(t).run(flag, "-c", "wget -nv --post-data a "+url); report.Reason != "rerun_unsafe" || requests.Load() != 1 {
+			t.Errorf("%s: %d requests, %+v", flag, requests.Load(), got)
+		}
+	}
+}
+
 func TestWritesThatMayBeRepeated(t *testing.T) {
 	t.Parallel()
 	testkit.Need(t, "curl", "wget")

@@ -24,7 +24,7 @@ func beginCurl(c Call, setup Setup) Attempt {
 	}
 	a := &curlAttempt{curlCall: parseCurl(c), call: c}
 	a.files = watchCurlFiles(c, a.curlCall)
-	attempt := Attempt{Read: a.read, CleanUp: a.files.cleanUp}
+	attempt := Attempt{Read: a.read, CleanUp: a.files.undo.run}
 	// Only the last -D counts, so the user's own is read in its place.
 	if c.mayAdd(setup) && (a.hidden || a.transfers() > 0) && !a.has("-D --dump-header") {
 		a.side = newSideFolder(c)

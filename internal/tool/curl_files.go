@@ -17,9 +17,7 @@ type curlFiles struct {
 	before *downloads
 	// tags holds what the files of --etag-save held.
 	tags map[string]string
-	// These are known once the attempt has failed.
-	created   []string
-	errorPage bool
+	undo undo
 }
 
 func watchCurlFiles(c Call, parsed curlCall) *curlFiles {
@@ -33,7 +31,10 @@ func watchCurlFiles(c Call, parsed curlCall) *curlFiles {
 			f.before.list(folder)
 		}
 		if path := args.Value("--etag-save"); path != "" && args.Has("--etag-compare") {
-			f.tags[path], _ = c.file(path)
+			old, ok := c.file(path)
+			if _, err := os.Lstat(command.Within(c.Dir, path)); ok || os.IsNotExist(err) {
+				f.tags[path] = old
+			}
 		}
 	}
 	return f
@@ -75,9 +76,10 @@ func remoteName(address string) (name, query string) {
 // note finds what the failed attempt created, and returns a Hazard if that must go but cannot.
 func (f *curlFiles) note(end End, responses []response) string {
 	const firstError = 400
-	f.errorPage = slices.ContainsFunc(responses, func(r response) bool { return r.status >= firstError })
+	errorPage := slices.ContainsFunc(responses, func(r response) bool { return r.status >= firstError })
 	savedNothing := f.transfers() == 1 && (end.Classified().Unreachable() || end.ExitCode == curlHTTPError && !f.has("--fail-with-body"))
-	if savedNothing || f.has("-C --continue-at") && !f.errorPage {
+	f.planRestore(errorPage && f.has("-C --continue-at"))
+	if savedNothing || f.has("-C --continue-at") && !errorPage {
 		return ""
 	}
 	var named []string
@@ -86,25 +88,26 @@ func (f *curlFiles) note(end End, responses []response) string {
 			named = append(named, filepath.Join(folder, r.filename[strings.LastIndexAny(r.filename, `/\`)+1:]))
 		}
 	}
-	f.created = f.before.created(named)
-	if f.call.isElevated() && f.has("-C --continue-at -z --time-cond --no-clobber --skip-existing") && !canRemove(f.created) {
+	created := f.before.created(named)
+	f.undo.remove(created)
+	if f.call.isElevated() && f.has("-C --continue-at -z --time-cond --no-clobber --skip-existing") && !canRemove(created) {
 		return partialFile
 	}
 	return ""
 }
 
-func (f *curlFiles) cleanUp() {
-	removeFiles(f.created)
-	if f.errorPage && f.has("-C --continue-at") {
-		f.before.restoreEmpty()
-	}
-	if f.has("-z --time-cond") {
-		f.before.restoreTimes()
+// planRestore undoes what would mislead the retry in files that were there before.
+func (f *curlFiles) planRestore(resumesErrorPage bool) {
+	for path, old := range f.before.taken {
+		switch {
+		case resumesErrorPage && old.Size() == 0: // As a file from mktemp is.
+			f.undo.add(path, func(path string) error { return os.Truncate(path, 0) })
+		case f.has("-z --time-cond"):
+			f.undo.backdate(path, old.ModTime())
+		}
 	}
 	// The tag is saved before the body, so a retry would be told that its partial file is current.
 	for path, old := range f.tags {
-		if now, ok := f.call.file(path); ok && now != old {
-			_ = os.WriteFile(command.Within(f.call.Dir, path), []byte(old), 0o600)
-		}
+		f.undo.add(command.Within(f.call.Dir, path), func(path string) error { return os.WriteFile(path, []byte(old), 0o600) })
 	}
 }

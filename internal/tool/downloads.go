@@ -91,28 +91,37 @@ func (d *downloads) wasThere(info fs.FileInfo) bool {
 	return false
 }
 
-// restoreTimes gives files that were overwritten their old dates. A retry that asks
-// only for something newer would else take the half-written file for the latest.
-func (d *downloads) restoreTimes() {
-	for path, old := range d.taken {
-		if old.Mode().IsRegular() {
-			_ = os.Chtimes(path, time.Time{}, old.ModTime())
-		}
+// undo is what is to be done to the files that a failed attempt wrote.
+type undo []func()
+
+// add plans a change, which is dropped if someone else touches the file during the wait for the retry.
+func (u *undo) add(path string, change func(path string) error) {
+	left, err := os.Lstat(path)
+	if err != nil || !left.Mode().IsRegular() {
+		return
 	}
+	*u = append(*u, func() {
+		if now, err := os.Lstat(path); err == nil && os.SameFile(left, now) && now.Size() == left.Size() && now.ModTime().Equal(left.ModTime()) {
+			_ = change(path)
+		}
+	})
 }
 
-// restoreEmpty empties the files that were empty, such as one from mktemp.
-func (d *downloads) restoreEmpty() {
-	for path, old := range d.taken {
-		if old.Mode().IsRegular() && old.Size() == 0 {
-			_ = os.Truncate(path, 0)
-		}
-	}
-}
-
-func removeFiles(paths []string) {
+func (u *undo) remove(paths []string) {
 	for _, path := range paths {
-		os.Remove(path)
+		u.add(path, os.Remove)
+	}
+}
+
+// backdate makes a file older. A retry that asks only for something newer
+// would else take a half-written file for the latest.
+func (u *undo) backdate(path string, to time.Time) {
+	u.add(path, func(path string) error { return os.Chtimes(path, time.Time{}, to) })
+}
+
+func (u *undo) run() {
+	for _, step := range *u {
+		step()
 	}
 }
 

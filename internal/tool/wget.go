@@ -75,10 +75,11 @@ func wgetrcs(c Call, args command.Arguments) []string {
 	if args.Has("--config --no-config") {
 		return args.Values("--config")
 	}
-	return []string{
-		cmp.Or(c.getenv("SYSTEM_WGETRC"), "/etc/wgetrc"),
-		cmp.Or(c.getenv("WGETRC"), filepath.Join(c.getenv("HOME"), ".wgetrc")),
-	}
+	return []string{cmp.Or(c.getenv("SYSTEM_WGETRC"), "/etc/wgetrc"), userWgetrc(c)}
+}
+
+func userWgetrc(c Call) string {
+	return cmp.Or(c.getenv("WGETRC"), filepath.Join(c.getenv("HOME"), ".wgetrc"))
 }
 
 // wgetFlagFor finds a command's flag. In its name, case, dashes and underscores do not count.

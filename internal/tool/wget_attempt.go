@@ -29,7 +29,10 @@ func beginWget(c Call, setup Setup) Attempt {
 	a := &wgetAttempt{call: c, args: parseWget(c)}
 	a.onceOnly = wgetEffect(c, a.args).Repeat == OnceOnly
 	a.files = watchWgetFiles(c, a.args)
-	attempt := Attempt{Read: a.read, CleanUp: a.files.cleanUp}
+	attempt := Attempt{Read: a.read, CleanUp: a.files.undo.run}
+	if c.InScript && a.onceOnly {
+		return a.withOneTry(attempt)
+	}
 	if !c.mayAdd(setup) {
 		return attempt
 	}
@@ -46,6 +49,19 @@ func beginWget(c Call, setup Setup) Attempt {
 	}
 	if a.rewritten = a.side != "" || a.onceOnly; a.rewritten {
 		attempt.Argv = c.WithArgs(words)
+	}
+	return attempt
+}
+
+// withOneTry does through a copy of the user's wgetrc what cannot be added to a script's command.
+func (a *wgetAttempt) withOneTry(attempt Attempt) Attempt {
+	side := newSideFolder(a.call)
+	if side == "" {
+		return attempt
+	}
+	commands, _ := a.call.file(userWgetrc(a.call))
+	if attempt.Close = side.remove; os.WriteFile(side.path("wgetrc"), []byte(commands+"\ntries = 1\n"), 0o600) == nil {
+		attempt.Env = []string{"WGETRC=" + side.path("wgetrc")}
 	}
 	return attempt
 }

@@ -3,7 +3,6 @@ package tool
 import (
 	"cmp"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,8 +18,7 @@ type wgetFiles struct {
 	call   Call
 	args   command.Arguments
 	before *downloads
-	// These are known once the attempt has failed. outdated files are to be fetched again.
-	created, outdated []string
+	undo   undo
 }
 
 func watchWgetFiles(c Call, args command.Arguments) *wgetFiles {
@@ -89,17 +87,23 @@ func (f *wgetFiles) note(end End, found classify.Finding) string {
 	if f.resumes() || savedNothing && len(begun) == 0 && !toDocument {
 		return ""
 	}
-	f.created = f.before.created(append(begun, f.listedInputs()...))
+	created := f.before.created(append(begun, f.listedInputs()...))
+	f.undo.remove(created)
 	if toDocument {
 		return ""
 	}
 	if f.checksDates() {
-		f.outdated = unfinished
+		for path, old := range f.before.taken {
+			f.undo.backdate(path, old.ModTime())
+		}
+		for _, path := range unfinished {
+			f.undo.backdate(path, time.Unix(1, 0))
+		}
 	}
-	unnamed := len(begun) == 0 && len(f.created) == 0 && len(f.before.appeared()) > 0
+	unnamed := len(begun) == 0 && len(created) == 0 && len(f.before.appeared()) > 0
 	// Nothing is known of what was in a whole tree before.
 	inTree := len(unfinished) > 0 && f.makesFolders() && f.keepsOld()
-	if unnamed || inTree || f.call.isElevated() && !canRemove(f.created) {
+	if unnamed || inTree || f.call.isElevated() && !canRemove(created) {
 		return partialFile
 	}
 	return ""
@@ -128,14 +132,4 @@ func (f *wgetFiles) logged(log string) (begun, unfinished []string) {
 		}
 	}
 	return begun, slices.Compact(unfinished)
-}
-
-func (f *wgetFiles) cleanUp() {
-	removeFiles(f.created)
-	for _, path := range f.outdated {
-		_ = os.Chtimes(path, time.Time{}, time.Unix(1, 0))
-	}
-	if f.checksDates() {
-		f.before.restoreTimes()
-	}
 }
