@@ -3,6 +3,7 @@ package cmd
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -91,6 +92,8 @@ func (a *cli) newStats() *cobra.Command {
 			format = ui.AsMarkdown
 		}
 		return a.withStore(func(store state.Store, settings *config.Settings, _ *ui.Printer) error {
+			// Each part of the history is garbage once it is counted; by default that would double the memory.
+			debug.SetGCPercent(25)
 			stats := history.NewStats(history.Grouping(*by), since.length, time.Now())
 			if err := store.History().Each(c.Context(), stats.Period, stats.Add); err != nil {
 				return err

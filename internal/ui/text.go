@@ -77,7 +77,7 @@ func inert(text string) string {
 		}
 	}
 	// GitHub's and Azure's runners obey these anywhere in a line.
-	return strings.NewReplacer("##[", "## [", "##vso[", "## vso[").Replace(line.String())
+	return strings.ReplaceAll(strings.ReplaceAll(line.String(), "##[", "## ["), "##vso[", "## vso[")
 }
 
 // span writes a duration as precisely as a person cares.
