@@ -32,8 +32,7 @@ func (t tables) classify(f Failure, userRules []UserRule) Finding {
 // judge goes by the exit code where the output says nothing weightier.
 func (r *reading) judge(f Failure) Finding {
 	byExit, best := f.Profile.explainExit(f.ExitCode), heaviest(r.candidates())
-	agrees := best.class == byExit.class && byExit.weight <= cause && best.weight > vague
-	if best.weight > 0 && (best.weight >= byExit.weight || agrees) {
+	if best.weight > 0 && best.weight >= byExit.weight {
 		return Finding{Class: best.class, Code: best.code, Evidence: r.quote(best, f.Mask), Work: r.work(best)}
 	}
 	found := Finding{Class: byExit.class, Code: byExit.code, Evidence: "exit status " + strconv.Itoa(f.ExitCode)}

@@ -54,6 +54,50 @@ func TestWeighing(t *testing.T) {
 	})
 }
 
+func TestEachWeightOutranksTheOneBelow(t *testing.T) {
+	t.Parallel()
+	wantCodes(t, map[string]Code{
+		"WARNING: certificate has expired\ngiving up after 3 attempts":                  "TLS.CERTIFICATE",
+		"fatal: early EOF\nwarning: certificate has expired":                            "GIT.DISCONNECTED",
+		"insufficient_quota: rate limit exceeded":                                       "QUOTA.CREDIT",
+		"Quota exceeded for metric a, limit: 0\nQuota exceeded for requests per minute": "QUOTA.LONG_TERM",
+		"AssertionError\nCONFLICT (content): in a":                                      codeTestFailed,
+		"[INFO] There are test failures.\nconnection refused":                           codeTestFailed,
+		"AssertionError\nKeyError: 'a'":                                                 codeTestFailed,
+		"409 Conflict: cannot publish over 1.0":                                         "PACKAGE.ALREADY_PUBLISHED",
+	})
+}
+
+func TestGivingUpTakesFreshEvidence(t *testing.T) {
+	t.Parallel()
+	lines := func(count int) string { return strings.Repeat("\ncopying a file", count) }
+	wantCodes(t, map[string]Code{
+		"warning: certificate has expired" + lines(1):                                      codeUnknown,
+		"installing missing plugins" + lines(closingReach+1):                               codeUnknown,
+		"cache not found" + lines(causeReach+1):                                            codeUnknown,
+		"cache not found" + strings.Repeat("\nerror: more on that", causeReach+1):          "RESOURCE.NOT_FOUND",
+		"connection closed" + lines(causeReach+1):                                          "NET.CLOSED",
+		"secondary rate limit" + lines(causeReach+1) + "\nHTTP 403":                        codeRateLimit,
+		"certificate has expired" + lines(causeReach+1) + "\nconnection refused":           "NET.REFUSED",
+		"rate limit exceeded" + strings.Repeat("\nerror: x", reasonReach+1) + "\nHTTP 403": "HTTP.403",
+	})
+}
+
+func TestWhatFollowsFromAPassingFaultYieldsToIt(t *testing.T) {
+	t.Parallel()
+	const declined = "\n ! [remote rejected] a -> a (pre-receive hook declined)"
+	between := strings.Repeat("\nremote: checking", closingReach+1)
+	wantCodes(t, map[string]Code{
+		"could not connect, and the file was not found locally": "NET.CONNECT",
+		"could not connect: the profile was not found":          "RESOURCE.NOT_FOUND",
+		"remote: another build is running" + between + declined: codeBusy,
+		`remote: {"message": "502 Bad Gateway"}` + declined:     "HTTP.502",
+		"another build is running" + between + "\nHTTP 400":     "HTTP.400",
+		"HTTP 503\nHTTP 403":         "HTTP.403",
+		"the queued name is invalid": codeInvalidRequest,
+	})
+}
+
 func TestWhatIsNotEvidence(t *testing.T) {
 	t.Parallel()
 	for _, stderr := range []string{
@@ -68,6 +112,9 @@ func TestWhatIsNotEvidence(t *testing.T) {
 		"if (e.code === 'ECONNRESET') f()\n          ^\nOops",
 		"Oops\n    at onTimedOut.ETIMEDOUT (ECONNRESET /a.js:1:1)",
 		"1a2b: Layer already exists",
+		"Oops\n\tfrom a.rb:3:in `Net::ReadTimeout'",
+		"Oops\n  -w, --wait seconds   how long until the request timed out",
+		"Oops\n> 12 | throw new Error('connection refused')",
 		"Internal error",
 	} {
 		wantCodes(t, map[string]Code{stderr: codeUnknown})

@@ -67,8 +67,8 @@ func meanings() []meaning {
 		{class: MalformedOutput, code: CodeOutputEmpty},
 		{class: MalformedOutput, code: CodeOutputNotJSON},
 		{class: MalformedOutput, code: CodeOutputNoMatch},
-{class: MalformedOutput, code: CodeOutputForbidden},
-{class: Rejected, code: CodeAnswer},
+		{class: MalformedOutput, code: CodeOutputForbidden},
+		{class: Rejected, code: CodeAnswer},
 		{class: Unknown, code: codeUnknown},
 		{class: Unknown, code: codeUserRule},
 	}

@@ -14,7 +14,7 @@ func (r *reading) explains(failure, result match) bool {
 		return false
 	case result.class == MalformedOutput: // an error page does not parse
 		return failure.code.isStatus() && failure.weight >= symptom
-	case !result.permanent() || !failure.transient() || failure.class == MalformedOutput:
+	case !result.permanent() || !failure.transient():
 		return false
 	case result.followsFailedDownload():
 		// A failure that was retried still explains a vague message below it.
