@@ -4,6 +4,8 @@ import (
 	"context"
 	"maps"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"retryx/internal/classify"
+	"retryx/internal/command"
 	"retryx/internal/config"
 	"retryx/internal/state"
 )
@@ -27,9 +30,32 @@ func (a *cli) registerCompletions(c *cobra.Command) {
 			_ = c.RegisterFlagCompletionFunc(flag.Name, complete)
 		}
 	})
+	if strings.Contains(c.Use, "CMD") {
+		c.ValidArgsFunction = completeCommand
+	}
 	for _, sub := range c.Commands() {
 		a.registerCompletions(sub)
 	}
+}
+
+// completeCommand offers the programs on PATH for a command's first word, and files for the rest.
+func completeCommand(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	if len(args) > 0 || strings.ContainsAny(typed, `/\`) || strings.HasPrefix(typed, ".") {
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	var programs []string
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if name := entry.Name(); strings.HasPrefix(name, typed) && command.Quote(name) == name {
+				if _, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
+					programs = append(programs, name)
+				}
+			}
+		}
+	}
+	slices.Sort(programs)
+	return slices.Compact(programs), cobra.ShellCompDirectiveNoFileComp
 }
 
 func (a *cli) completerFor(flag *pflag.Flag) cobra.CompletionFunc {

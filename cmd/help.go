@@ -3,17 +3,21 @@ package cmd
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"retryx/internal/command"
 	"retryx/internal/config"
 )
 
-const otherFlags config.Group = "Flags"
+const (
+	otherFlags  config.Group = "Flags"
+	commonFlags config.Group = "What most people need"
+	// common lead the help of run.
+	common command.Words = "command max-retries delay timeout deadline retry-on expect done-if rebase fallback"
+)
 
 // showHelp opens with examples and groups the flags by purpose. It is a function
 // because a cobra template would link text/template's reflection into the binary.
@@ -33,32 +37,49 @@ func showHelp(c *cobra.Command, _ []string) {
 	} else {
 		fmt.Fprintf(out, "\nUsage:\n  %s\n", c.UseLine())
 	}
-	showFlags(out, c)
+	for _, group := range FlagGroups(c) {
+		fmt.Fprintf(out, "\n%s:\n", group.Heading)
+		for _, flag := range group.Flags {
+			fmt.Fprintf(out, "  %-27s %s\n", flag.Name, flag.Help)
+		}
+	}
 	if c.Long != "" {
 		fmt.Fprintf(out, "\n%s\n", c.Long)
 	}
 }
 
-func showFlags(out io.Writer, c *cobra.Command) {
-	var groups []config.Group
-	lines := map[config.Group][]string{}
+// FlagGroup is a heading of the help, and the flags under it.
+type FlagGroup struct {
+	Heading config.Group
+	Flags   []FlagHelp
+}
+
+// FlagHelp is a flag as it is typed, and what it does.
+type FlagHelp struct{ Name, Help string }
+
+// FlagGroups returns a command's flags as the help and the man pages show them.
+func FlagGroups(c *cobra.Command) []FlagGroup {
+	var groups []FlagGroup
 	add := func(flag *pflag.Flag) {
 		if flag.Hidden {
 			return
 		}
-		group, line := describeFlag(flag)
-		if lines[group] = append(lines[group], line); !slices.Contains(groups, group) {
-			groups = append(groups, group)
+		heading, help := describeFlag(flag)
+		if c.Name() == runName && common.Has(flag.Name) {
+			heading = commonFlags
 		}
+		at := slices.IndexFunc(groups, func(group FlagGroup) bool { return group.Heading == heading })
+		if at < 0 {
+			at, groups = len(groups), append(groups, FlagGroup{Heading: heading})
+		}
+		groups[at].Flags = append(groups[at].Flags, help)
 	}
 	c.LocalFlags().VisitAll(add)
 	c.InheritedFlags().VisitAll(add)
-	for _, group := range groups {
-		fmt.Fprintf(out, "\n%s:\n%s", group, strings.Join(lines[group], ""))
-	}
+	return groups
 }
 
-func describeFlag(flag *pflag.Flag) (config.Group, string) {
+func describeFlag(flag *pflag.Flag) (config.Group, FlagHelp) {
 	group, name := otherFlags, "    --"+flag.Name
 	if flag.Shorthand != "" {
 		name = "-" + flag.Shorthand + ", --" + flag.Name
@@ -76,5 +97,5 @@ func describeFlag(flag *pflag.Flag) (config.Group, string) {
 	if value != "" && cmp.Or(flag.DefValue, "0") != "0" {
 		help += " (default " + flag.DefValue + ")"
 	}
-	return group, fmt.Sprintf("  %-27s %s\n", name, help)
+	return group, FlagHelp{name, help}
 }

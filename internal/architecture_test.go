@@ -1,0 +1,50 @@
+// Package internal holds the tests of the project's shape.
+package internal
+
+import (
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// The page lists packages from the top layer down, each with exactly what it imports.
+func TestTheArchitecturePageListsTheRealImportsAndTheyRunOneWay(t *testing.T) {
+	page, err := os.ReadFile("../docs/architecture.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "../cmd", "./...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	// A package's own subpackages count as part of it.
+	ours := regexp.MustCompile(`retryx/(?:internal/)?(\w+)`)
+	actual := map[string][]string{}
+	for line := range strings.Lines(string(listing)) {
+		paths := ours.FindAllStringSubmatch(line, -1)
+		for _, imported := range paths {
+			if name := paths[0][1]; !slices.Contains(actual[name], imported[1]) {
+				actual[name] = append(actual[name], imported[1])
+			}
+		}
+	}
+	above := []string{"internal", "testkit"}
+	for _, row := range regexp.MustCompile("(?m)^\\| `(\\w+)` \\| [^|]+ \\|([a-z ]*)\\|$").FindAllStringSubmatch(string(page), -1) {
+		name, want := row[1], strings.Fields(row[2])
+		if got := slices.Sorted(slices.Values(actual[name][1:])); !slices.Equal(got, want) {
+			t.Errorf("%s imports %v, but the page says %v", name, got, want)
+		}
+		if slices.ContainsFunc(want, func(imported string) bool { return slices.Contains(above, imported) }) {
+			t.Errorf("%s imports a package above it", name)
+		}
+		above = append(above, name)
+	}
+	for name := range actual {
+		if !slices.Contains(above, name) {
+			t.Errorf("the page lacks %s", name)
+		}
+	}
+}
