@@ -33,6 +33,12 @@ inputs:
     description: A command to run before each retry
   fallback:
     description: A command to run if the first ends on a transient failure
+  rebase:
+    description: With true, a push that lost a race is rebased and pushed again
+  rollback:
+    description: With true, the work tree is put back before each retry and fallback
+  done-if:
+    description: A command that tells whether a failed attempt did its work after all
   key:
     description: The name under which the Budget counts
   state:
@@ -73,6 +79,9 @@ runs:
         INPUT_ABORT_ON: ${{ inputs.abort-on }}
         INPUT_ON_RETRY: ${{ inputs.on-retry }}
         INPUT_FALLBACK: ${{ inputs.fallback }}
+        INPUT_REBASE: ${{ inputs.rebase }}
+        INPUT_ROLLBACK: ${{ inputs.rollback }}
+        INPUT_DONE_IF: ${{ inputs.done-if }}
         INPUT_KEY: ${{ inputs.key }}
         INPUT_STATE: ${{ inputs.state }}
         INPUT_CONFIG: ${{ inputs.config }}

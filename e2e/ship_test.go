@@ -38,7 +38,7 @@ func TestDemoShowsARecoveryAndARejection(t *testing.T) {
 	got := s.finish(s.command("sh", filepath.Join(testkit.Root(), "scripts", "demo")))
 	s.expect(got, 0)
 	rest := got.stdout
-	for _, phrase := range []string{"error: 502", "retryx:", "[new branch]", "$?\n0", "[rejected]", "retryx:", "$?\n1"} {
+	for _, phrase := range []string{"error: 502", "retryx:", "[new branch]", "$?\n0", "Tagging", "error: 503", "Released", "1 step retried", "[rejected]", "retryx:", "$?\n1"} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, phrase); !found {
 			t.Fatalf("the demo lacks %q in its place:\n%s", phrase, got.stdout)

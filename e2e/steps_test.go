@@ -134,9 +134,10 @@ func TestRunsInsideRuns(t *testing.T) {
 		"a POST makes it once-only": {
 			script: `retryx run -c 'echo >>runs; curl -fsS -o page -d x $URL/200; false'`, exit: 1, runs: 1, requests: 1, says: "POST went through",
 		},
-		"so does one that is cut": {script: `retryx run -t 2s -c 'echo >>runs; curl -fsS -d x $URL/0'`, exit: 124, runs: 1, requests: 1, says: "may have been applied"},
-		"--on-retry wants reruns": {script: `retryx run --on-retry : -c 'echo >>runs; curl -fs $URL/503,503,200'`, runs: 3, requests: 3, stdout: "200\n"},
-		"so does RETRYX_ATTEMPT":  {script: `retryx run -c 'echo >>runs; curl -fs $URL/503,200; echo $RETRYX_ATTEMPT'`, runs: 2, requests: 2, stdout: "200\n2\n"},
+		"so does one that is no step": {script: `retryx run -- sh -c 'echo >>runs; curl -fsS -d x $URL/502 && echo sent'`, exit: 22, runs: 1, requests: 1},
+		"so does one that is cut":     {script: `retryx run -t 2s -c 'echo >>runs; curl -fsS -d x $URL/0'`, exit: 124, runs: 1, requests: 1, says: "may have been applied"},
+		"--on-retry wants reruns":     {script: `retryx run --on-retry : -c 'echo >>runs; curl -fs $URL/503,503,200'`, runs: 3, requests: 3, stdout: "200\n"},
+		"so does RETRYX_ATTEMPT":      {script: `retryx run -c 'echo >>runs; curl -fs $URL/503,200; echo $RETRYX_ATTEMPT'`, runs: 2, requests: 2, stdout: "200\n2\n"},
 		"a hook's fault uses a turn": {
 			script: `retryx run -n 2 --on-retry 'curl -fsS $URL/503,503,503,200' -- sh -c 'echo >>runs; ` + flaky + `'`, runs: 2, requests: 4, says: "uses up a turn",
 		},

@@ -31,10 +31,11 @@ func TestTheArchitecturePageListsTheRealImportsAndTheyRunOneWay(t *testing.T) {
 			}
 		}
 	}
+	table, _, _ := strings.Cut(string(page), "\n## ")
 	above := []string{"internal", "testkit"}
-	for _, row := range regexp.MustCompile("(?m)^\\| `(\\w+)` \\| [^|]+ \\|([a-z ]*)\\|$").FindAllStringSubmatch(string(page), -1) {
+	for _, row := range regexp.MustCompile("(?m)^\\| `(\\w+)` \\| [^|]+ \\|([a-z ]*)\\|$").FindAllStringSubmatch(table, -1) {
 		name, want := row[1], strings.Fields(row[2])
-		if got := slices.Sorted(slices.Values(actual[name][1:])); !slices.Equal(got, want) {
+		if got := slices.Sorted(slices.Values(slices.DeleteFunc(actual[name], func(imported string) bool { return imported == name }))); !slices.Equal(got, want) {
 			t.Errorf("%s imports %v, but the page says %v", name, got, want)
 		}
 		if slices.ContainsFunc(want, func(imported string) bool { return slices.Contains(above, imported) }) {

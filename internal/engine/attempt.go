@@ -17,7 +17,7 @@ import (
 
 // attempt runs the command once and judges it.
 func (inv *invocation) attempt(ctx context.Context, p progress) judgement {
-	if what := p.subject.call.Effect().What; what != "" && !p.subject.settings.AssumeIdempotent {
+	if what := p.subject.effect().What; what != "" && !p.subject.settings.AssumeIdempotent {
 		// Should this run be killed, the enclosing one still knows.
 		inv.Parent.Tell(nested.Report{ID: string(inv.id), Hazard: mayHaveApplied(what)})
 	}

@@ -43,7 +43,7 @@ func (inv *invocation) stepsFor(s subject, isFunction bool) stepMode {
 	script := string(s.call.Script)
 	wholeReruns := s.settings.WantsWholeReruns() || inv.mode == config.Wait ||
 		strings.Contains(script, "RETRYX_ATTEMPT") || strings.Contains(script, "RETRYX_LAST_")
-	own := inv.job.FromString || s.isFallback || isFunction
+	own := s.isString || isFunction
 	switch {
 	case !own && inv.Shims.Inherited == "" && inv.mode != config.Step:
 		return stepsInherited

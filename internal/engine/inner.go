@@ -66,7 +66,7 @@ func (inv *invocation) tellParent(o *Outcome, last progress) {
 		report.Steps = append(slices.Clip(o.Steps), nested.Step{Tool: report.Tool, Attempts: len(o.Attempts), Outcome: string(o.Kind)})
 	}
 	// A once-only command has sent word before it ran, which this replaces.
-	if len(report.Steps) > 0 || report.Hazard != "" || last.subject.call.Effect().What != "" {
+	if len(report.Steps) > 0 || report.Hazard != "" || last.subject.effect().What != "" {
 		inv.Parent.Tell(report)
 	}
 }

@@ -77,7 +77,7 @@ func judge(s subject, seen observation, by criteria, attempt Attempt) judgement 
 	j.cannotStart = j.ExitCode == ExitNotFound || j.ExitCode == ExitNotExecutable
 	j.meantForShell = j.cannotStart && len(s.call.Argv) > 0 && command.MeantForShell(s.call.Argv[0])
 	if !s.settings.AssumeIdempotent {
-		j.hazard, j.applied = hazards(s.call.Effect(), j, seen.lessEdits(s), by.mode)
+		j.hazard, j.applied = hazards(s.effect(), j, seen.lessEdits(s), by.mode)
 	}
 	if j.failure.ExitCode = j.ExitCode; seen.isTranscript {
 		// Selectors must not see the prompt or the answer.

@@ -60,11 +60,8 @@ func (inv *invocation) resumed(p progress) progress {
 	if item := inv.job.Queued; item == nil || !item.Interrupted || p.subject.settings.AssumeIdempotent {
 		return p
 	}
-	required, handled := p.subject.call.Script.Commands()
-	for _, words := range slices.Concat([][]string{p.subject.call.Argv}, required, handled) {
-		if effect := tool.Identify(words, inv.job.Dir).Effect(); effect.Repeat == tool.OnceOnly {
-			p.inDoubt.Number, p.last.hazard = p.runs+1, "its drainer died while running it, so "+mayHaveApplied(effect.What)
-		}
+	if effect := p.subject.call.EffectWithin(false); effect.Repeat == tool.OnceOnly {
+		p.inDoubt.Number, p.last.hazard = p.runs+1, "its drainer died while running it, so "+mayHaveApplied(effect.What)
 	}
 	return p
 }

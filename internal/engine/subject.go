@@ -17,6 +17,8 @@ import (
 type subject struct {
 	call       tool.Call
 	isFallback bool
+	// isString means that it was given as a string, so that its steps are on.
+	isString bool
 	// label names the tool with its secrets masked, which takes time, so it is worked out on demand.
 	label  func() policy.Tool
 	target policy.TargetName
@@ -33,7 +35,7 @@ type subject struct {
 // subject returns the job's own command.
 func (j Job) subject(redactor *redact.Redactor) subject {
 	s, base := j.identify(j.Argv, redactor), j.Config.Base()
-	if s.call = s.call.As(base.Tool); j.Queued != nil {
+	if s.call, s.isString = s.call.As(base.Tool), j.FromString; j.Queued != nil {
 		s.code = j.Queued.Last.Code
 	}
 	return s.aimedAt(StoredName(redactor, base.Target)).resolved(j.Config)
@@ -41,7 +43,7 @@ func (j Job) subject(redactor *redact.Redactor) subject {
 
 func (j Job) fallback(argv []string, redactor *redact.Redactor) subject {
 	s := j.identify(argv, redactor)
-	s.isFallback = true
+	s.isFallback, s.isString = true, true
 	return s.aimedAt("").resolved(j.Config)
 }
 
@@ -55,6 +57,9 @@ func (j Job) identify(argv []string, redactor *redact.Redactor) subject {
 		return tool.Identify(redactor.Args(argv), j.Dir).Label()
 	})}
 }
+
+// effect says whether the command is safe to repeat, as far as its words tell.
+func (s subject) effect() tool.Effect { return s.call.EffectWithin(s.isString && !s.settings.NoSteps) }
 
 // aimedAt gives the subject a target: the named one, or else its own.
 func (s subject) aimedAt(named policy.TargetName) subject {

@@ -144,6 +144,21 @@ func (c Call) Effect() Effect {
 	return c.own.Effect(c)
 }
 
+// EffectWithin is Effect, made once-only by any such command of the call's
+// script, other than a step if those report for themselves.
+func (c Call) EffectWithin(stepsReport bool) Effect {
+	if c.Script != "" && !c.InScript {
+		required, handled := c.Script.Commands()
+		for _, words := range slices.Concat(required, handled) {
+			inner := Call{Argv: words, Dir: c.Dir, InScript: true, tools: c.tools}.entering(words)
+			if effect := inner.Effect(); effect.Repeat == OnceOnly && (!stepsReport || !inner.IsStep()) {
+				return effect
+			}
+		}
+	}
+	return c.Effect()
+}
+
 // IsStep reports whether the call is one that talks to a server.
 func (c Call) IsStep() bool {
 	if c.own.IsStep == nil {

@@ -46,6 +46,9 @@ func demonstrate() error {
 	if err := work.push("The server answers 502, then resets the connection, then works.", 0); err != nil {
 		return err
 	}
+	if err := work.release(server); err != nil {
+		return err
+	}
 	if err := work.git("commit", "--allow-empty", "--amend", "-m", "Rewrite history"); err != nil {
 		return err
 	}
@@ -56,6 +59,18 @@ func demonstrate() error {
 		return err
 	}
 	return work.show("After 20 fetches, 5 of which met a 503, the history shows what the retries hid.", 0, "stats")
+}
+
+// release wraps a script whose first lines must not run twice.
+func (w workplace) release(server *gitserver.Server) error {
+	const script = "echo 'Tagging v1'\ngit tag v1\ngit push -q origin v1\necho 'Released'\n"
+	if err := os.WriteFile(filepath.Join(string(w), "release.sh"), []byte(script), 0o600); err != nil {
+		return err
+	}
+	server.Fail(gitserver.Status(http.StatusServiceUnavailable))
+	err := w.show("An unedited script tags and pushes. Only the push is retried.", 0, "wrap", "--", "sh", "-e", "release.sh")
+	fmt.Fprintln(os.Stdout)
+	return err
 }
 
 func (w workplace) fetchOften(server *gitserver.Server) error {
@@ -79,7 +94,7 @@ func (w workplace) command(name string, args ...string) *exec.Cmd {
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return strings.HasPrefix(variable, "GIT") || strings.HasPrefix(variable, "RETRYX_")
 	})
-	cmd.Env = append(cmd.Env, "XDG_STATE_HOME="+cmd.Dir, "XDG_CONFIG_HOME="+cmd.Dir, "no_proxy=127.0.0.1",
+	cmd.Env = append(cmd.Env, "XDG_STATE_HOME="+cmd.Dir, "XDG_CONFIG_HOME="+cmd.Dir, "XDG_CACHE_HOME="+cmd.Dir, "no_proxy=127.0.0.1",
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull)
 	return cmd
 }
