@@ -76,8 +76,8 @@ func (s *Settings) fitQueue() {
 
 func (s *Settings) fitProgram(program tool.Defaults) {
 	ceiling, verdicts, malformed := usualCeiling, []classify.Verdict{classify.Transient, classify.Unrecognised}, s.MaxRetries
-	if growth := time.Duration(program.Growth); growth > 0 {
-		ceiling = min(s.Backoff.Delay, program.Ceiling/growth) * growth
+	if program.Growth > 0 {
+		ceiling = min(s.Backoff.Delay, program.Ceiling/time.Duration(program.Growth)) * time.Duration(program.Growth)
 	}
 	if program.TransientOnly {
 		verdicts = verdicts[:1]
