@@ -4,12 +4,14 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"regexp"
 	"strings"
 	"testing"
 
 	"retryx/internal/testkit"
+	"retryx/internal/testkit/gitserver"
 )
 
 // newUntidyScene has every kind of uncommitted work, and a script "look" that prints all of it.
@@ -108,5 +110,38 @@ func TestALockLeftByAKilledGitIsRemoved(t *testing.T) {
 		g.expectPrinted(`echo x >>work/base; touch work/.git/theirs.lock
 			GIT_EDITOR=~/editor retryx run -d 1ms -n 20 --timeout 2s --kill-after 1ms `+command+` >&2
 			git -C work log -1 --format=%s; ls work/.git/*.lock`, "edited work/.git/theirs.lock")
+	}
+}
+
+func TestRollbackGivesBackTheWorkingDirectory(t *testing.T) {
+	t.Parallel()
+	newGitScene(t).expectPrinted(`mkdir work/sub; cd work/sub; echo mine >f
+		retryx run -d 1ms --rollback -c 'cat f; [ $RETRYX_ATTEMPT = 2 ] || { rm -r ../sub; exit 1; }'`, "mine")
+}
+
+func TestRollbackComesBeforeDeferring(t *testing.T) {
+	t.Parallel()
+	newGitScene(t).expectPrinted(`cd work; retryx run -n 0 -d 1ms --rollback --defer -c 'echo edit >>base; [ -e ../up ] || { echo "HTTP 503" >&2; exit 1; }' || echo $?
+		git status -s; touch ../up; retryx queue drain --wait; tr -d '\n' <base`, "75 baseedit")
+}
+
+func TestRollbackDoesNotAllowASecondPOST(t *testing.T) {
+	t.Parallel()
+	testkit.Need(t, "curl")
+	g := newGitScene(t)
+	g.server.Fail(gitserver.Status(http.StatusBadGateway).InUpload())
+	g.expect(g.bash("cd work; retryx run -d 1ms --rollback -c 'touch made; curl -fsS -d x "+g.server.URL()+"'"), 22, "may have been applied")
+	g.sh("test -e work/made")
+}
+
+func TestRollbackAllowsTheRerunOfATurnThatEdited(t *testing.T) {
+	t.Parallel()
+	for _, line := range []string{
+		`retryx run --rollback -- acpx --agent "$AGENT" --cwd work --approve-all exec hello`,
+		`cd work; retryx run --rollback -c 'touch made; acpx --agent "$AGENT" --approve-all exec hello'`,
+	} {
+		b := newAgentBox(t, "tool+e529,ok")
+		b.env = append(b.env, "AGENT="+b.agent)
+		b.expect(b.bash("git init -q work; "+line), 0, "succeeded on attempt 2")
 	}
 }

@@ -21,10 +21,7 @@ func (inv *invocation) attempt(ctx context.Context, p progress) judgement {
 		// Should this run be killed, the enclosing one still knows.
 		inv.Parent.Tell(nested.Report{ID: string(inv.id), Hazard: mayHaveApplied(what)})
 	}
-	p, j := inv.rebased(ctx, p)
-	if !j.Finding.Failed() {
-		j = inv.execute(ctx, p)
-	}
+	j := inv.executeRebased(ctx, p)
 	if j.refused != "" && !p.plain && j.noRerun == "" {
 		inv.emit(Event{Kind: Noted, Message: j.refused})
 		p.plain = true

@@ -37,6 +37,8 @@ type judgement struct {
 	// stop is set for an end that is no failure of the command's, and signal for a cancellation.
 	stop   policy.Stop
 	signal os.Signal
+	// racing means that this attempt or an earlier one lost a race under --rebase.
+	racing bool
 	// final, if set, rules out a retry of this failure.
 	final policy.Stop
 	// toolExit is the exit code as the command gave it.

@@ -10,13 +10,29 @@ import (
 	"retryx/internal/tool"
 )
 
-// rebased is how an attempt begins under --rebase when the last one lost a race.
-// If the fetch or the rebase fails, that is the attempt's failure, and is returned.
-func (inv *invocation) rebased(ctx context.Context, p progress) (progress, judgement) {
-	s, began := p.subject, time.Now()
-	if !s.settings.Rebase || !p.last.lostRace {
-		return p, judgement{}
+// executeRebased is execute, after the rebase that a lost race calls for.
+func (inv *invocation) executeRebased(ctx context.Context, p progress) (j judgement) {
+	if !p.subject.settings.Rebase {
+		return inv.execute(ctx, p)
 	}
+	began := time.Now()
+	if p.last.lostRace {
+		p, j = inv.rebased(ctx, p)
+	}
+	if !j.Finding.Failed() {
+		j = inv.execute(ctx, p)
+	}
+	j.Number, j.Duration = p.runs+1, time.Since(began)
+	if j.racing = j.lostRace || p.last.racing; j.racing {
+		// Lost races are not counted against -n.
+		j.Of = policy.Unlimited
+	}
+	return j
+}
+
+// rebased returns a failure of the fetch or the rebase as the attempt's own.
+func (inv *invocation) rebased(ctx context.Context, p progress) (progress, judgement) {
+	s := p.subject
 	var fetch asideResult
 	argv, err := s.call.Rebase(ctx, func(ctx context.Context, argv, env []string) error {
 		fetch = inv.runAside(ctx, s, aside{
@@ -36,12 +52,12 @@ func (inv *invocation) rebased(ctx context.Context, p progress) (progress, judge
 	j := fetch.judgement
 	if !j.Finding.Failed() {
 		// The exit code stays the push's own.
-		j = judgement{started: began, toolExit: p.last.toolExit}
+		j = judgement{started: time.Now(), toolExit: p.last.toolExit}
 		j.ExitCode, j.Finding = p.last.ExitCode, tool.RebaseFailure(err, p.last.Finding)
 		j.Finding.Evidence = classify.Mask(inv.redactor.Output).Apply(j.Finding.Evidence)
 		j.final = policy.Stop{Reason: policy.RebaseFailed, Detail: "--rebase has left the repository as it was"}
 	}
-	if j.Number, j.Duration = p.runs+1, time.Since(began); ctx.Err() != nil {
+	if ctx.Err() != nil {
 		j.stop = policy.Stop{Reason: policy.Cancelled}
 	}
 	return p, j

@@ -3,7 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
-	"path/filepath"
+	"os"
 	"slices"
 
 	"retryx/internal/command"
@@ -18,7 +18,7 @@ func (inv *invocation) takeSnapshot(ctx context.Context, s subject) (*gitrepo.Sn
 		return nil, nil
 	}
 	dir := s.call.WorkDir()
-	if _, err := filepath.EvalSymlinks(dir); err != nil {
+	if _, err := os.Stat(dir); err != nil {
 		// The command is to make that folder, or a shell has yet to expand its name.
 		dir = inv.job.Dir
 	}
@@ -48,6 +48,10 @@ func (inv *invocation) rolledBack(ctx context.Context, p progress) progress {
 	}
 	// Stopping halfway would leave a tree that nobody made.
 	kept, err := inv.snapshot.Rollback(context.WithoutCancel(ctx))
+	if _, gone := os.Getwd(); gone != nil {
+		// The attempt removed the working directory, and the rollback has made a new one.
+		_ = os.Chdir(inv.job.Dir)
+	}
 	var where string
 	if kept.Ref != "" {
 		where = "the failed attempt's work is kept in " + kept.Ref

@@ -19,11 +19,9 @@ func (t *turns) settle(ctx context.Context, p progress) progress {
 	if !j.Finding.Failed() || failure.Refusal.Reason == policy.Answered {
 		return t.settleSuccess(ctx, p)
 	}
-	p = p.withLast(func(a *Attempt) {
-		if a.Of = max(s.settings.MaxRetries+1, a.Number); failure.LostRace {
-			a.Of = policy.Unlimited
-		}
-	})
+	if !j.racing {
+		p = p.withLast(func(a *Attempt) { a.Of = max(s.settings.MaxRetries+1, a.Number) })
+	}
 	before, call := t.schedule, t.inv.callOf(s)
 	var wait time.Duration
 	t.inv.Store.Update(ctx, t.inv.scope(s), func(records *state.Records, now time.Time) {

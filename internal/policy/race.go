@@ -6,10 +6,12 @@ import "time"
 const MostLostRaces = 100
 
 // afterLostRace gives the turn back: someone else got through, so the server is
-// well. The waits only spread the racers out, so they are short and wholly random.
+// well. The waits only spread the racers out. They are wholly random, and follow
+// the length of an attempt, within which only one racer can win.
 func (s Schedule) afterLostRace(limits Limits, now time.Time) (Schedule, Stop) {
-	delay := min(limits.Backoff.Delay, 100*time.Millisecond)
-	quick := Backoff{Delay: delay, Multiplier: 1.3, Ceiling: min(10*delay, limits.Backoff.Ceiling), Jitter: 1}
+	const longest = 5 * time.Second
+	delay := max(min(limits.Backoff.Delay, 100*time.Millisecond), s.took)
+	quick := Backoff{Delay: delay, Multiplier: 1.3, Ceiling: min(8*delay, longest, limits.Backoff.Ceiling), Jitter: 1}
 	if s.races++; !s.extra {
 		s.Turn--
 	}

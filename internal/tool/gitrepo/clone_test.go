@@ -72,7 +72,7 @@ func TestOnlyTheKilledAttemptsLocksAreRemoved(t *testing.T) {
 	s := newScene(t, t.TempDir(), "save a; touch .git/config.lock")
 	began := time.Now()
 	testkit.Eventually(t, "the clock of files to tick", func() bool {
-		s.sh("touch .git/index.lock .git/refs/heads/main.lock")
+		s.sh("mkdir -p .git/modules/m; touch .git/index.lock .git/modules/m/HEAD.lock")
 		return len(locksMade(filepath.Join(s.git.Dir, ".git"), began, time.Now())) == 2
 	})
 	living := exec.Command("git", "cat-file", "--batch")

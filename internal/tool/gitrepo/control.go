@@ -1,10 +1,12 @@
 package gitrepo
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -23,7 +25,7 @@ type controlFiles struct {
 	operation map[string]string
 }
 
-func (w *WorkTree) readControlFiles() (controlFiles, error) {
+func (w *WorkTree) readControlFiles(ctx context.Context) (controlFiles, error) {
 	c := controlFiles{operation: map[string]string{}}
 	info, err := os.Stat(w.index)
 	if err == nil {
@@ -47,7 +49,25 @@ func (w *WorkTree) readControlFiles() (controlFiles, error) {
 			return c, err
 		}
 	}
+	for _, name := range w.operationRefs() {
+		if id, _ := w.git.output(ctx, "rev-parse", "-q", "--verify", name); id != "" {
+			c.operation[name] = id
+		}
+	}
 	return c, nil
+}
+
+// operationRefs returns those of operationNames that are refs and no files, as they are under reftable.
+func (w *WorkTree) operationRefs() []string {
+	if isAbsent(filepath.Join(w.gitDir, "reftable")) {
+		return nil
+	}
+	return []string{"MERGE_AUTOSTASH", "AUTO_MERGE", "CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD"}
+}
+
+func (c controlFiles) isUnderWay() bool {
+	return slices.ContainsFunc([]string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge/onto", "rebase-apply/next"},
+		func(name string) bool { return c.operation[name] != "" })
 }
 
 // commits returns those that only the operation may refer to. An autostash is someone's uncommitted work.
@@ -59,13 +79,26 @@ func (c controlFiles) commits() []string {
 	return ids
 }
 
-func (w *WorkTree) restoreOperation(c controlFiles) error {
+func (w *WorkTree) restoreOperation(ctx context.Context, c controlFiles) error {
+	refs := w.operationRefs()
+	for _, name := range refs {
+		args := []string{"update-ref", name, c.operation[name]}
+		if c.operation[name] == "" {
+			args = []string{"update-ref", "-d", name}
+		}
+		if err := w.git.run(ctx, args...); err != nil {
+			return err
+		}
+	}
 	for name := range strings.FieldsSeq(operationNames) {
 		if err := os.RemoveAll(filepath.Join(w.gitDir, name)); err != nil {
 			return err
 		}
 	}
 	for path, content := range c.operation {
+		if slices.Contains(refs, path) {
+			continue
+		}
 		name := filepath.Join(w.gitDir, path)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(content), 0o666)); err != nil {
 			return err
@@ -92,6 +125,11 @@ func (w *WorkTree) restoreIndex(c controlFiles) error {
 		}
 	}
 	return errors.Join(err, os.Remove(lock.Name()))
+}
+
+// refreshIndex records the files' present times, as git status does when it can.
+func (w *WorkTree) refreshIndex(ctx context.Context) {
+	_ = w.git.run(ctx, "update-index", "-q", "--unmerged", "--refresh")
 }
 
 // createLock waits a little, since editors and prompts run git status at any moment.

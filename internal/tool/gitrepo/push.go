@@ -56,6 +56,7 @@ func (g Git) Pin(ctx context.Context, push Push) (Pinned, error) {
 	pinned := Pinned{Push: push}
 	pinned.Remote = r.remote
 	pinned.Mirror = push.Mirror || r.config.isTrue("remote."+r.remote+".mirror")
+	pinned.FollowTags = push.FollowTags || r.config.isTrue("push.followtags")
 	if pinned.Mirror || push.Delete {
 		return pinned, nil
 	}

@@ -1,6 +1,7 @@
 package gitrepo
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -119,8 +120,8 @@ func (r *rebase) findLocalRef(ctx context.Context, typed Push) error {
 	if err != nil {
 		return nil //nolint:nilerr // A bare repository has only its branch to move.
 	}
-	if tree.hasOperation() {
-		return errors.New("a merge or rebase is under way")
+	if control, err := tree.readControlFiles(ctx); err != nil || control.isUnderWay() {
+		return cmp.Or(err, errors.New("a merge or rebase is under way"))
 	}
 	if r.local == "HEAD" || r.local == branchPrefix+branch {
 		r.tree = tree
@@ -196,14 +197,13 @@ func (r *rebase) upstream(ctx context.Context) string {
 
 // checkTags refuses to leave a pushed tag on a commit that the branch will not have.
 func (r *rebase) checkTags(ctx context.Context) error {
-	follows := r.push.FollowTags || r.git.readConfig(ctx).isTrue("push.followtags")
-	if !follows && len(r.push.Refspecs) == 1 {
+	if !r.push.FollowTags && len(r.push.Refspecs) == 1 {
 		return nil
 	}
 	listing, err := r.git.output(ctx, "for-each-ref", "--format=%(objecttype) %(refname)", "--merged", r.old, "--no-merged", r.onto, tagPrefix)
 	for _, line := range split(listing, "\n") {
 		kind, tag, _ := strings.Cut(line, " ")
-		if follows && kind == "tag" || slices.ContainsFunc(r.push.Refspecs, func(text string) bool {
+		if r.push.FollowTags && kind == "tag" || slices.ContainsFunc(r.push.Refspecs, func(text string) bool {
 			_, sent := parseRefspec(text).apply(tag)
 			return sent
 		}) {

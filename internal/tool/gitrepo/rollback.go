@@ -55,6 +55,14 @@ func (r *rollback) run(ctx context.Context) error {
 			done[path] = true
 		}
 	}
+	if r.kept.Ref == "" {
+		return nil
+	}
+	// The files are new, and git diff-index would take each for a changed one.
+	r.tree.refreshIndex(ctx)
+	if control, err := r.tree.readControlFiles(ctx); err == nil {
+		r.control = control
+	}
 	r.disk.awaitNextTick()
 	return nil
 }
@@ -65,7 +73,7 @@ func (r *rollback) restoreHeadAndIndex(ctx context.Context) error {
 		return err
 	}
 	refs, refsErr := r.tree.readRefs(ctx)
-	control, controlErr := r.tree.readControlFiles()
+	control, controlErr := r.tree.readControlFiles(ctx)
 	if err := errors.Join(refsErr, controlErr); err != nil {
 		return err
 	}
@@ -87,7 +95,7 @@ func (r *rollback) restoreHeadAndIndex(ctx context.Context) error {
 	if err := r.tree.restoreIndex(r.control); err != nil {
 		return err
 	}
-	return errors.Join(r.tree.restoreRefs(ctx, r.refs, refs), r.tree.restoreOperation(r.control))
+	return errors.Join(r.tree.restoreRefs(ctx, r.refs, refs), r.tree.restoreOperation(ctx, r.control))
 }
 
 // keep adds changes to the attempt's commit.

@@ -32,6 +32,11 @@ func newScene(t failer, home, script string) scene {
 	s := scene{t, home, Git{Dir: filepath.Join(home, "work")}}
 	// Only the scripts have an identity, so the code under test must do without.
 	s.git.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "GIT_CONFIG_NOSYSTEM=1"}
+	for _, name := range []string{"GIT_DEFAULT_REF_FORMAT", "GIT_DEFAULT_HASH"} {
+		if value := os.Getenv(name); value != "" {
+			s.git = s.git.withEnv(name + "=" + value)
+		}
+	}
 	s.check(os.Mkdir(s.git.Dir, 0o777))
 	s.check(os.WriteFile(filepath.Join(home, ".gitconfig"), []byte("[user]\nuseConfigOnly\n[init]\ndefaultBranch=main\n"+
 		"[protocol \"file\"]\nallow=always\n[core]\nfsync=none\n[maintenance]\nauto=false\n"), 0o600))
@@ -104,7 +109,7 @@ func (s scene) files() map[string]string {
 func (s scene) state() map[string]string {
 	s.t.Helper()
 	state := s.files()
-	state["(git)"] = s.sh("git status -uno | grep -v 'detached at'; git ls-files -sv; git for-each-ref refs/heads; git rev-parse -q --verify HEAD || :")
+	state["(git)"] = s.sh("git status -uno | grep -v 'detached at'; git ls-files -sv; git diff-files --name-only; git for-each-ref refs/heads; git rev-parse -q --verify HEAD || :")
 	return state
 }
 

@@ -44,7 +44,7 @@ func (w *WorkTree) snapshot(ctx context.Context, name string) (*Snapshot, error)
 	var group errgroup.Group
 	group.Go(func() (err error) { now, err = w.readStatusWithIgnored(ctx); return err })
 	group.Go(func() (err error) { s.refs, err = w.readRefs(ctx); return err })
-	group.Go(func() (err error) { s.control, err = w.readControlFiles(); return err })
+	group.Go(func() (err error) { s.control, err = w.readControlFiles(ctx); return err })
 	group.Go(func() (err error) { filtered, err = w.filteredFiles(ctx); return err })
 	group.Go(func() error { w.prune(ctx, time.Now()); return nil })
 	if err := group.Wait(); err != nil {

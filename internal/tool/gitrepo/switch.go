@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -17,7 +16,7 @@ func (w *WorkTree) switchFiles(ctx context.Context, from, to string, s *scratch)
 		return err
 	}
 	// read-tree takes a file that was only touched for one that was changed.
-	_ = w.git.run(ctx, "update-index", "-q", "--refresh")
+	w.refreshIndex(ctx)
 	if w.readTree(ctx, "-u", from, to) == nil {
 		return nil
 	}
@@ -57,7 +56,7 @@ func (w *WorkTree) checkNewPaths(ctx context.Context, from, to string) error {
 // mergeUncommitted is for files that have changed both here and between the commits.
 func (w *WorkTree) mergeUncommitted(ctx context.Context, from, to string, s *scratch) error {
 	// In a copy of the index, the unstaged changes can be staged.
-	control, err := w.readControlFiles()
+	control, err := w.readControlFiles(ctx)
 	if err != nil {
 		return err
 	}
@@ -92,14 +91,7 @@ func (w *WorkTree) mergeUncommitted(ctx context.Context, from, to string, s *scr
 	if err := files.readTree(ctx, "-u", before[1], after[1]); err != nil {
 		return errors.Join(err, w.restoreIndex(control))
 	}
-	_ = w.git.run(ctx, "update-index", "-q", "--refresh")
+	w.refreshIndex(ctx)
 	_ = w.git.run(ctx, "update-ref", "-d", ref)
 	return nil
-}
-
-func (w *WorkTree) hasOperation() bool {
-	return slices.ContainsFunc([]string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"}, func(name string) bool {
-		_, err := os.Lstat(filepath.Join(w.gitDir, name))
-		return err == nil
-	})
 }

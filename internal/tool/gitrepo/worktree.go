@@ -36,8 +36,8 @@ func Open(ctx context.Context, git Git, own ...string) (*WorkTree, error) {
 	// --path-format=absolute would do this, but needs git 2.31.
 	here := filepath.Join(w.top, lines[4])
 	w.commonDir, w.index = absolute(here, lines[2]), absolute(here, lines[3])
-	w.git = git.withoutHooks().withEnv("GIT_INDEX_FILE="+w.index).
-		with("-C", w.top, "--git-dir", w.gitDir, "--work-tree", w.top, "--no-optional-locks")
+	w.git = git.in(w.top).withoutHooks().withEnv("GIT_INDEX_FILE="+w.index).
+		with("--git-dir", w.gitDir, "--work-tree", w.top, "--no-optional-locks")
 	return w, nil
 }
 
