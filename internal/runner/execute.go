@@ -97,7 +97,7 @@ func (e *execution) run(ctx context.Context) {
 func (e *execution) supervise(ctx context.Context) {
 	exited := make(chan int, 1)
 	go func() { exited <- e.process.Wait() }()
-	timers := startTimers(e.attempt, e.started, e.wires.HasTerminal())
+	timers := startTimers(e.attempt, e.started, e.process.SharesGroup(), e.wires.HasTerminal())
 	defer timers.stop()
 	for cancelled, inputFailed, reachable := ctx.Done(), e.wires.InputFailed, true; reachable; {
 		select {

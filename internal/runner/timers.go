@@ -20,8 +20,11 @@ type timers struct {
 	idleLimit, idleStep, quiet time.Duration
 }
 
-func startTimers(attempt Attempt, started time.Time, onTerminal bool) *timers {
-	t := &timers{probeStart: time.After(probeDelay - time.Since(started))}
+func startTimers(attempt Attempt, started time.Time, sharesGroup, onTerminal bool) *timers {
+	t := &timers{}
+	if sharesGroup {
+		t.probeStart = time.After(probeDelay - time.Since(started))
+	}
 	if attempt.Timeout > 0 {
 		t.timeout = time.After(attempt.Timeout - time.Since(started))
 	}

@@ -76,6 +76,9 @@ func (p *Process) Wait() (exitCode int) {
 	return status.ExitStatus()
 }
 
+// SharesGroup reports whether the command is in retryx's process group.
+func (p *Process) SharesGroup() bool { return !p.tree.ownGroup }
+
 // WatchGroup begins to tell signals sent to the shared group from those sent to retryx.
 func (p *Process) WatchGroup() {
 	if !p.tree.ownGroup && p.probe == nil {

@@ -93,6 +93,9 @@ func (*Process) Forward(os.Signal) error { return nil }
 // AwaitCleanUp does nothing, as no signal is passed on.
 func (*Process) AwaitCleanUp(time.Duration) {}
 
+// SharesGroup is false, as there are no process groups to share.
+func (*Process) SharesGroup() bool { return false }
+
 // WatchGroup does nothing, as no signal is passed on.
 func (*Process) WatchGroup() {}
 

@@ -62,7 +62,7 @@ func (f *feed) run(ended *fd.Latch) error {
 }
 
 func (f *feed) writeStored(ended *fd.Latch) (finished bool, err error) {
-	for buffer := make([]byte, 1<<10); ; {
+	for buffer := make([]byte, smallBuffer); ; {
 		n, err := f.stored.Read(buffer)
 		if !f.write(ended, buffer[:n]) {
 			return false, nil

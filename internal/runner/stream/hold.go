@@ -20,9 +20,10 @@ type hold struct {
 	// replacement, if set, is delivered in place of the spool.
 	replacement io.Reader
 	// lingering is the pipe, if a background process still has it.
-	lingering  *os.File
+	lingering *os.File
+	// onLongHold, if set, is called when output has been held for holdNoticeAfter.
 	onLongHold func()
-	timer      *time.Timer
+	since      time.Time
 }
 
 func (h *hold) write(p []byte) error {
@@ -30,9 +31,6 @@ func (h *hold) write(p []byte) error {
 		return syscall.EPIPE
 	}
 	if h.overflow == nil {
-		if h.timer == nil {
-			h.timer = time.AfterFunc(holdNoticeAfter, h.onLongHold)
-		}
 		overflow := h.spool.add(p)
 		if overflow == nil {
 			return nil
@@ -47,7 +45,6 @@ func (h *hold) write(p []byte) error {
 // goLive gives up holding, and so commits the attempt.
 func (h *hold) goLive(why error) error {
 	h.overflow = why
-	h.stopTimer()
 	return h.spool.moveTo(h.to)
 }
 
@@ -61,9 +58,16 @@ func (h *hold) loseReader() error {
 	return nil
 }
 
-func (h *hold) stopTimer() {
-	if h.timer != nil {
-		h.timer.Stop()
+// checkAge takes the place of a timer, which would cost every run a thread.
+func (h *hold) checkAge() {
+	switch {
+	case h.spool.size == 0 || h.onLongHold == nil:
+	case h.since.IsZero():
+		h.since = time.Now()
+	case time.Since(h.since) >= holdNoticeAfter:
+		// Stderr may be stuck, which must not stop this stream.
+		go h.onLongHold()
+		h.onLongHold = nil
 	}
 }
 

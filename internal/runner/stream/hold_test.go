@@ -20,8 +20,10 @@ func TestALongHoldIsMentionedOnce(t *testing.T) {
 			if err := held.write([]byte("output")); err != nil {
 				t.Fatal(err)
 			}
+			held.checkAge()
 			time.Sleep(c.lasts)
-			if held.stopTimer(); len(notices) != c.notices {
+			held.checkAge()
+			if synctest.Wait(); len(notices) != c.notices {
 				t.Fatalf("%d notices after a hold of %v, want %d", len(notices), c.lasts, c.notices)
 			}
 		}

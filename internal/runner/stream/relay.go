@@ -19,6 +19,8 @@ const (
 	usualPipe = 64 << 10
 	// largePipe is the size of pipes and buffers while a stream is busy.
 	largePipe = 256 << 10
+	// smallBuffer is enough for most commands, and quick to allocate.
+	smallBuffer = 4 << 10
 	// terminalBacklog is more than a pseudo-terminal holds. It reports only a part.
 	terminalBacklog = 128 << 10
 	// A silent stream is first checked after idleDelay, and then ever less often.
@@ -73,6 +75,9 @@ func (r *relay) run(ended *fd.Latch) {
 		watched = r.to.file
 	}
 	for idleChecks := 0; r.flowing(); {
+		if r.isHolding() {
+			r.hold.checkAge()
+		}
 		switch ended.AwaitData(r.from, watched, r.idleTimeout(idleChecks)) {
 		case fd.HasData:
 			idleChecks = 0
@@ -80,7 +85,7 @@ func (r *relay) run(ended *fd.Latch) {
 		case fd.TimedOut:
 			idleChecks++
 			r.shrinkPipes()
-			if r.mayDeadlock() && r.dialogue.isDeadlocked() && idleChecks > 1 {
+			if r.isHolding() && r.dialogue != nil && r.dialogue.isDeadlocked() && idleChecks > 1 {
 				r.catchUp()
 				r.fail(r.hold.goLive(dialogueError{}))
 			}
@@ -96,10 +101,10 @@ func (r *relay) run(ended *fd.Latch) {
 
 func (r *relay) flowing() bool { return !r.atEOF && r.err == nil }
 
-func (r *relay) mayDeadlock() bool { return r.dialogue != nil && r.hold.spool.size > 0 }
+func (r *relay) isHolding() bool { return r.hold != nil && r.hold.spool.size > 0 }
 
 func (r *relay) idleTimeout(checks int) time.Duration {
-	if r.grown.Active() || r.mayDeadlock() {
+	if r.grown.Active() || r.isHolding() {
 		return idleDelay << min(checks, mostIdleDoubling)
 	}
 	return fd.Forever
@@ -136,8 +141,8 @@ func (r *relay) move() (n int) {
 }
 
 func (r *relay) moveThroughBuffer() int {
-	if r.buffer == nil {
-		r.buffer = make([]byte, largePipe)
+	if size := min(max(fd.Unread(r.from), smallBuffer), largePipe); size > len(r.buffer) {
+		r.buffer = make([]byte, max(size, min(2*len(r.buffer), largePipe)))
 	}
 	n, err := r.from.Read(r.buffer)
 	if err != nil {
@@ -238,9 +243,6 @@ func (r *relay) captured() []byte {
 
 // close ends the stream, or passes it on if a background process still has it.
 func (r *relay) close() {
-	if r.hold != nil {
-		r.hold.stopTimer()
-	}
 	switch {
 	case !r.flowing() || fd.IsSpent(r.from):
 		fd.Close(r.from)
