@@ -109,6 +109,8 @@ func TestSpoolLeavesTheCommandRoom(t *testing.T) {
 	runShellCasesWith(t, inContainer, []shellCase{
 		{"held stdout", disk + `retryx run -- head -c 36M /dev/zero >disk/out; wc -c <disk/out`, "37748736\n"},
 		{"replayed stdin", disk + `head -c 36M /dev/zero | retryx run -- sh -c 'cat >disk/out'; wc -c <disk/out`, "37748736\n"},
+		{"a spool is freed as it is written", disk + `mount -o remount,size=160m disk
+			retryx run -- sh -c 'head -c 24M /dev/zero; head -c 120M /dev/zero >disk/own' >disk/out; wc -c <disk/out`, "25165824\n"},
 		{"what fits is retried", disk + `retryx run -- sh -c 'head -c 3M /dev/zero` + untilThird + `' | wc -c`, "3145728\n"},
 		{"what does not says why", disk + `retryx run -- sh -c 'head -c 30M /dev/zero; exit 1' 2>err | wc -c; grep -c 'too little room' err`, "31457280\n1\n"},
 	})

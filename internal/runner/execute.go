@@ -19,6 +19,8 @@ const signalLag = time.Second
 type execution struct {
 	session *Session
 	attempt Attempt
+	// aside is set for a hook or a probe, whose timeout does not hurry the attempts' output.
+	aside   bool
 	wires   *stream.Wiring
 	process *process.Process
 	started time.Time
@@ -27,15 +29,13 @@ type execution struct {
 	result  Result
 }
 
-func (s *Session) execute(ctx context.Context, attempt Attempt, wire func(*stream.Wiring, stream.Request) error) *execution {
-	e := &execution{session: s, attempt: attempt}
+func (e *execution) execute(ctx context.Context, wire func(*stream.Wiring, stream.Request) error) {
 	if err := e.wireAndRun(ctx, wire); err != nil {
 		e.result.Ending, e.result.Err = endingOfRefusal(err), err
 	}
 	if ctx.Err() != nil {
 		e.result.Ending, e.result.Signal, e.result.Err = Interrupted, process.CancellingSignal(ctx), nil
 	}
-	return e
 }
 
 func endingOfRefusal(err error) Ending {
@@ -141,7 +141,7 @@ func (e *execution) stop(why Ending) bool {
 	}
 	e.result.Ending = why
 	err := e.process.Terminate(e.session.options.KillAfter)
-	if why == TimedOut || why == WentIdle {
+	if (why == TimedOut || why == WentIdle) && !e.aside {
 		e.session.readers.expire()
 	}
 	return e.canControl(err)

@@ -121,3 +121,13 @@ func TestTheInheritedFileReachesTheCommand(t *testing.T) {
 	r.sh("readlink /proc/$$/fd/??")
 	contains(t, "its open files", r.output(), lock.Name())
 }
+
+func TestAHooksTimeoutDoesNotHurryASlowReader(t *testing.T) {
+	t.Parallel()
+	output, stdout := pipe(t)
+	r := newRig(t, func(o *Options) { o.Stdout = stdout })
+	r.sh("head -c 5000000 /dev/zero")
+	equal(t, "the hook's ending", r.RunAside(t.Context(), Attempt{Argv: []string{"sleep", "600"}, Timeout: time.Millisecond}).Ending, TimedOut)
+	time.AfterFunc(readerGrace+readerGrace/2, func() { _, _ = io.Copy(io.Discard, output) })
+	r.output()
+}

@@ -49,7 +49,8 @@ func (s *Session) Run(ctx context.Context, attempt Attempt) Result {
 	if s.options.Direct {
 		wire, attempt.IdleTimeout = s.streams.WireDirect, 0
 	}
-	e := s.execute(ctx, attempt, wire)
+	e := &execution{session: s, attempt: attempt}
+	e.execute(ctx, wire)
 	s.last = e.process
 	if e.wires != nil && !s.options.Direct {
 		var reason string
@@ -64,7 +65,9 @@ func (s *Session) Run(ctx context.Context, attempt Attempt) Result {
 // RunAside runs a hook or a probe. It reads only Attempt.Stdin and writes only to
 // Stderr, so the attempts' input and held output stay as they are.
 func (s *Session) RunAside(ctx context.Context, attempt Attempt) Result {
-	return s.execute(ctx, attempt, s.streams.WireAside).result
+	e := &execution{session: s, attempt: attempt, aside: true}
+	e.execute(ctx, s.streams.WireAside)
+	return e.result
 }
 
 // EndLeftovers ends what the last attempt left running in its process group.

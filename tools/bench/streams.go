@@ -62,7 +62,7 @@ func (w *workspace) compareStreams(c streamCase, size int64, rounds int) error {
 	if err := errors.Join(ourErr, theirErr); err != nil {
 		return err
 	}
-	results, err := race(rounds, w.pipeline("WATCH=; "+c.ours, size), w.pipeline("WATCH=; "+c.theirs, size))
+	results, err := race(rounds, warmed(w.pipeline("WATCH=; "+c.ours, size)), warmed(w.pipeline("WATCH=; "+c.theirs, size)))
 	if err != nil {
 		return err
 	}
@@ -71,6 +71,17 @@ func (w *workspace) compareStreams(c streamCase, size int64, rounds int) error {
 	printRow(c.name, fmt.Sprintf("%d MB", size/megabyte), speed(ours), c.peerName+" "+speed(theirs),
 		fmt.Sprintf("%.2f×", theirs/ours), ourMemory, theirMemory)
 	return nil
+}
+
+// warmed times the second of two runs. A virtual machine hands idle memory back to
+// its host, and whoever touches it next pays up to three times as much for it.
+func warmed(run contender) contender {
+	return func() (sample, error) {
+		if first, err := run(); err != nil {
+			return first, err
+		}
+		return run()
+	}
 }
 
 func (w *workspace) peakMemory(script string, size int64) (string, error) {

@@ -124,8 +124,7 @@ func (f *feed) peekAhead(ended *fd.Latch) (err error) {
 
 // copyNext copies the source's first bytes, and ends the feed if they are its last.
 func (f *feed) copyNext() error {
-	// While the command reads one half of the source, its writer fills the other.
-	n, err := f.source.peeker.copyTo(f.feedEnd, largePipe/2)
+	n, err := f.source.peeker.copyTo(f.feedEnd, largePipe)
 	f.copied = max(n, 0)
 	if errors.Is(err, syscall.EAGAIN) || errors.Is(err, syscall.EINTR) {
 		return nil
@@ -210,7 +209,9 @@ func (f *feed) awaitEmpty(ended *fd.Latch) bool {
 // growPipes enlarges the pipes once a chunk of n bytes shows that they are busy.
 func (f *feed) growPipes(n int) {
 	if n >= usualPipe/2 && f.source != nil && !f.grown.Active() {
-		f.grown.Grow(largePipe, f.source.source, f.feedEnd)
+		f.grown.Grow(largePipe, f.feedEnd)
+		// While the command reads a copy of one half of the source, its writer fills the other.
+		f.grown.Grow(2*largePipe, f.source.source)
 	}
 }
 

@@ -18,7 +18,7 @@ const (
 	// that a reader which leaves early, as grep -q does, cannot come between two parts.
 	usualPipe = 64 << 10
 	// largePipe is the size of pipes and buffers while a stream is busy.
-	largePipe = 256 << 10
+	largePipe = 512 << 10
 	// smallBuffer is enough for most commands, and quick to allocate.
 	smallBuffer = 4 << 10
 	// terminalBacklog is more than a pseudo-terminal holds. It reports only a part.
