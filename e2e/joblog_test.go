@@ -90,6 +90,28 @@ func TestJobLogGetsEveryAttemptAndCapturesOnlyTheLast(t *testing.T) {
 	}
 }
 
+func TestJobLogGetsEveryAttemptOfAStep(t *testing.T) {
+	t.Parallel()
+	const python = `python3 -c 'import subprocess; subprocess.run(["git", "fetch"])'`
+	for script, want := range map[string]string{
+		`retryx run -c 'git fetch && true'`:         "1\n2\n3\n",
+		`retryx run -c 'git fetch | cat'`:           "3\n",
+		`retryx wrap -- ` + python:                  "1\n2\n3\n",
+		`retryx wrap -- ` + capturing + `git fetch`: "3\n",
+		`PATH=$(retryx shims):$PATH; ` + python:     "1\n2\n3\n",
+	} {
+		t.Run(script, func(t *testing.T) {
+			t.Parallel()
+			s := newSandbox(t)
+			s.write("git", "#!/bin/sh\n[ $1 = fetch ] || exit 1\necho >>calls; wc -l <calls; [ $(wc -l <calls) = 3 ] || ! echo Connection refused >&2\n")
+			step := s.step("PATH=$PWD:$PATH\n"+script, append(onGitHub(), "RETRYX_DELAY=0")...)
+			if got := s.finish(s.asRunner(step)); got.stdout != want {
+				t.Errorf("the log has %q, want %q; stderr:\n%s", got.stdout, want, got.stderr)
+			}
+		})
+	}
+}
+
 // GitHub's worker has CI and GITHUB_ACTIONS itself.
 func TestJobLogShowsEachLineAsItIsPrinted(t *testing.T) {
 	t.Parallel()

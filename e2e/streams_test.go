@@ -98,7 +98,8 @@ func TestStreamsOfBackgroundProcesses(t *testing.T) {
 	runShellCases(t, []shellCase{
 		{"on stderr", `{ ` + run(">&2", "") + ` >/dev/null; touch exited; } 2>&1 | cat`, "late1\n"},
 		{"on held stdout", `{ ` + run("", "") + `; touch exited; } | cat`, "early\nlate1\n"},
-		{"of failed attempts", `{ ` + run("", untilThird) + `; touch exited; } | cat
+		{"that failed attempts detached", `echo '` + fmt.Sprintf(late, "") + `' >daemon
+			{ retryx run -q -- sh -c 'setsid --wait sh daemon` + untilThird + `'; touch exited; } | cat
 			until [ "$(wc -l <survived)" = 3 ]; do sleep 0.01; done`, "early\nlate3\n"},
 		{"that never falls silent", `retryx run -- sh -c 'yes >&2 & echo $! >pid' 2>/dev/null; echo $?; kill $(cat pid)`, "0\n"},
 	})
