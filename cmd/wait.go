@@ -32,6 +32,6 @@ func (a *cli) newWait() *cobra.Command {
 }
 
 func polls(option config.Option) bool {
-	return named(config.Command, config.Deadline, config.Timeout, config.IdleTimeout, config.Expect, config.AssumeIdempotent,
+	return named(config.Command, config.Deadline, config.Timeout, config.IdleTimeout, config.Expect, config.Extract, config.AssumeIdempotent,
 		config.Report, config.Events, config.LogDir, config.Quiet, config.Verbose)(option)
 }

@@ -82,7 +82,7 @@ func (p *process) perform(ctx context.Context, job engine.Job, printer *ui.Print
 	session := runner.Open(p.sessionOptions(job, printer, options))
 	defer session.Close()
 	printer.MidLine, printer.Lines, printer.Polling = session.MidLine, session.Messages(), mode == config.Wait
-	job.OnTerminal = len(settings.Expect) > 0 && settings.Stdout != config.StdoutHold && mode != config.Wait && ui.IsTerminal(options.Stdout)
+	job.OnTerminal = len(settings.Expect) > 0 && settings.Extract == "" && settings.Stdout != config.StdoutHold && mode != config.Wait && ui.IsTerminal(options.Stdout)
 
 	e := engine.Engine{Runner: session, Store: p.store, Enqueue: enqueuer(settings, printer), Random: rand.Float64, Parent: p.parent, Shims: p.shims}
 	e.Emit = func(event engine.Event) {
@@ -112,6 +112,7 @@ func (p *process) sessionOptions(job engine.Job, printer *ui.Printer, options ru
 	options.StdinMode, options.StdoutMode = runner.StdinMode(settings.Stdin), runner.StdoutMode(settings.Stdout)
 	options.SpoolLimit, options.KillAfter, options.LogDir = settings.SpoolLimit, settings.KillAfter, settings.LogDir
 	options.Direct, options.HoldStderr = mode == config.Wrap, mode == config.Wait
+	options.DropStdout = settings.Extract != ""
 	if options.Stdin == nil {
 		options.StdinMode = runner.StdinNone
 	}

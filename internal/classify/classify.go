@@ -23,6 +23,9 @@ func (t tables) classify(f Failure, userRules []UserRule) Finding {
 		found = r.judge(f)
 	}
 	found.RetryAfter = r.namedWait(found, f.Now)
+	if !byUser {
+		found = found.asUsageLimit()
+	}
 	if !byUser && liftsSoon(found) {
 		found.Class, found.Code, found.Work = RateLimit, codeRateLimit, 0
 	}

@@ -67,6 +67,7 @@ func meanings() []meaning {
 		{class: MalformedOutput, code: CodeOutputEmpty},
 		{class: MalformedOutput, code: CodeOutputNotJSON},
 		{class: MalformedOutput, code: CodeOutputNoMatch},
+		{class: MalformedOutput, code: CodeOutputInvalid},
 		{class: MalformedOutput, code: CodeOutputForbidden},
 		{class: Rejected, code: CodeAnswer},
 		{class: Unknown, code: codeUnknown},

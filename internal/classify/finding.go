@@ -73,6 +73,8 @@ type Finding struct {
 	Evidence string
 	// RetryAfter is the wait that the output names, or zero.
 	RetryAfter time.Duration
+	// UsageLimit means that an allowance is spent until RetryAfter has passed.
+	UsageLimit bool
 	// Work is read through TurnedAway and AlreadyThere.
 	Work Work
 }

@@ -8,6 +8,7 @@ const (
 	CodeNotExecutable   Code = "TOOL.EXECUTION.NOT_EXECUTABLE"
 	CodeOutputEmpty     Code = "OUTPUT.EMPTY"
 	CodeOutputNotJSON   Code = "OUTPUT.NOT_JSON"
+	CodeOutputInvalid   Code = "OUTPUT.INVALID"
 	CodeOutputNoMatch   Code = "OUTPUT.NO_MATCH"
 	CodeOutputForbidden Code = "OUTPUT.FORBIDDEN"
 	CodeAnswer          Code = "TOOL.ANSWER"

@@ -20,6 +20,8 @@ type Simple struct {
 	Dir string
 	// Redirected means that its stdout is not the script's.
 	Redirected bool
+	// Outputs are the files that it is redirected to.
+	Outputs []string
 }
 
 // ScriptIn returns the STRING of `sh -c STRING`, or "".
@@ -63,6 +65,7 @@ func (s Script) OnlyCommand() (only Simple, found bool) {
 				only.Dir = Within(only.Dir, words[1])
 			default:
 				only.Words, only.Redirected = words, slices.ContainsFunc(statement.Redirs, redirectsStdout)
+				only.Outputs = s.outputs(statement.Redirs)
 			}
 		default:
 			return Simple{}, false
@@ -82,6 +85,15 @@ func sequence(statements []*syntax.Stmt) []*syntax.Stmt {
 		}
 	}
 	return flat
+}
+
+func (s Script) outputs(redirects []*syntax.Redirect) (files []string) {
+	for _, r := range redirects {
+		if strings.Contains(r.Op.String(), ">") && r.Op != syntax.DplOut {
+			files = append(files, s.unquoted(r.Word.Parts))
+		}
+	}
+	return files
 }
 
 func redirectsStdout(r *syntax.Redirect) bool {

@@ -13,7 +13,7 @@ func TestOnlyCommand(t *testing.T) {
 	t.Parallel()
 	for script, want := range map[command.Script]command.Simple{
 		`set -x; cd a && cd 'b c' && A=1 prog "$TO" 2>&1`: {Words: []string{"prog", "$TO"}, Env: []string{"A=1"}, Dir: "a/b c"},
-		"export A=1\nprog x >log y":                       {Words: []string{"prog", "x", "y"}, Env: []string{"A=1"}, Redirected: true},
+		"export A=1\nprog x >log y":                       {Words: []string{"prog", "x", "y"}, Env: []string{"A=1"}, Redirected: true, Outputs: []string{"log"}},
 		"prog && make":                                    {},
 		"prog | tee log":                                  {},
 		"! prog":                                          {},

@@ -42,6 +42,7 @@ const (
 	Color            Name = "color"
 	NoSteps          Name = "no-steps"
 	AbortOn          Name = "abort-on"
+	Extract          Name = "extract"
 	Expect           Name = "expect"
 	ToolName         Name = "tool"
 	LogDir           Name = "log-dir"

@@ -68,8 +68,8 @@ func selectOptions(all *table) {
 			parse: onto(parsePattern, func(s *Settings) *[]expect.Expectation { return &s.RetryMatch })},
 		Option{Name: "abort-match", Kind: KindPattern, Repeats: true, Help: "never retry if the output matches",
 			parse: onto(parsePattern, func(s *Settings) *[]expect.Expectation { return &s.AbortMatch })},
-		Option{Name: Expect, OneRun: true, Kind: KindCheck, Repeats: true, Help: "stdout must be nonempty, json, ndjson, re:PATTERN or not:PATTERN",
-			Choices: []string{"nonempty", "json", "ndjson", "re:", "not:"},
+		Option{Name: Expect, OneRun: true, Kind: KindCheck, Repeats: true, Help: "stdout must be nonempty, json, ndjson, re:RE, not:RE or pass run:STRING",
+			Choices: []string{"nonempty", "json", "ndjson", "re:", "not:", "run:"},
 			parse:   onto(expect.Parse, func(s *Settings) *[]expect.Expectation { return &s.Expect })},
 	)
 }
@@ -124,9 +124,17 @@ func agentOptions(all *table) {
 	all.add(GroupAgents, inDefaults,
 		Option{Name: "rollback", OneRun: true, Help: "put the work tree back before each retry and fallback",
 			parse: into(parseSwitch, func(s *Settings) *bool { return &s.Rollback })},
+		extractOption(),
 		Option{Name: EscalateTemp, OneRun: true, Help: "retry blank output, raising {temp} from 0 to 1",
 			parse: into(parseSwitch, func(s *Settings) *bool { return &s.EscalateTemp })},
 	)
+}
+
+func extractOption() Option {
+	option := choice(Option{Name: Extract, OneRun: true, Help: "print the answer alone: its text, or the last json in it"},
+		func(s *Settings) *expect.Extraction { return &s.Extract }, expect.Text, expect.JSON)
+	option.Default = ""
+	return option
 }
 
 func streamOptions(all *table) {

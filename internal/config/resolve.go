@@ -63,6 +63,11 @@ func newResolver(mode Mode, flags, environment Layer, file *File) (*Resolver, er
 		if err := given.applyTo(trial); err != nil {
 			return nil, err
 		}
+		for _, check := range trial.Expect {
+			if check.IsValidator() {
+				r.commands = append(r.commands, check.Command())
+			}
+		}
 		for _, argv := range append(trial.Fallbacks, trial.Probe, trial.OnRetry, trial.OnFailure, trial.DoneIf) {
 			if argv != nil {
 				r.commands = append(r.commands, argv)

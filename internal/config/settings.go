@@ -80,6 +80,7 @@ type Settings struct {
 	PromptRetries    int
 	MalformedRetries int
 	EscalateTemp     bool
+	Extract          expect.Extraction
 	Rollback         bool
 
 	Stdin      StdinMode

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"time"
 
@@ -21,6 +22,7 @@ type aside struct {
 	env                  []string
 	timeout, idleTimeout time.Duration
 	steps                stepMode
+	stdin                io.Reader
 	// silent keeps its output from being shown.
 	silent bool
 }
@@ -39,7 +41,7 @@ func (inv *invocation) runAside(ctx context.Context, s subject, a aside) asideRe
 	argv, _ := command.AsFunction(a.argv)
 	env := slices.Concat(inv.environment(s.settings, a.steps, inbox.Variable(time.Time{})), a.env)
 	seen := observation{started: time.Now()}
-	seen.Result = inv.Runner.RunAside(ctx, runner.Attempt{Argv: argv, Env: env, Timeout: a.timeout, IdleTimeout: a.idleTimeout, Silent: a.silent})
+	seen.Result = inv.Runner.RunAside(ctx, runner.Attempt{Argv: argv, Env: env, Timeout: a.timeout, IdleTimeout: a.idleTimeout, Stdin: a.stdin, Silent: a.silent})
 	seen.ended, seen.pastDeadline, seen.reports = time.Now(), inv.outlasts(0), inbox.Collect()
 
 	call := tool.Identify(argv, inv.job.Dir)

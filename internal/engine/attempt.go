@@ -21,6 +21,10 @@ func (inv *invocation) attempt(ctx context.Context, p progress) judgement {
 		// Should this run be killed, the enclosing one still knows.
 		inv.Parent.Tell(nested.Report{ID: string(inv.id), Hazard: mayHaveApplied(what)})
 	}
+	if p.subject.call.IsTurn() && !p.subject.settings.AssumeIdempotent {
+		inv.Parent.Tell(nested.Report{ID: string(inv.id), IsAgent: true, Hazard: "an agent's turn was cut short, and may have changed something"})
+	}
+	p.last.kept.close()
 	j := inv.executeRebased(ctx, p)
 	if j.refused != "" && !p.plain && j.noRerun == "" {
 		inv.emit(Event{Kind: Noted, Message: j.refused})
@@ -46,7 +50,7 @@ func (inv *invocation) execute(ctx context.Context, p progress) judgement {
 		given, _ := inv.Runner.SaveInput(&text, limit)
 		return text.String(), given
 	}
-	watch := newWatch(s, tool.Setup{Plain: p.plain}, inv.job.OnTerminal)
+	watch := newWatch(s, tool.Setup{Plain: p.plain, OwnPaths: inv.job.ownPaths}, inv.job.OnTerminal)
 	inbox := nested.NewInbox()
 	spec := watch.streams
 	spec.Argv, spec.Timeout, spec.IdleTimeout = commandLine(s.call, watch.part, attempt.Temperature), inv.within(s.settings.Timeout), s.settings.IdleTimeout
@@ -57,14 +61,17 @@ func (inv *invocation) execute(ctx context.Context, p progress) judgement {
 		spec.Path = inv.job.Path
 	}
 	steps := inv.stepsFor(s, isFunction)
-	spec.Env = slices.Concat(inv.environment(s.settings, steps, inbox.Variable(inv.deadline)), variables(s.settings, number, p.failure), watch.part.Env)
+	spec.Env = slices.Concat(inv.environment(s.settings, steps, inbox.Variable(inv.deadline)), p.variables(s.settings, number), watch.part.Env)
 	seen := observation{started: time.Now(), inDoubt: p.inDoubt.Number > 0}
 	seen.Result = inv.Runner.Run(ctx, spec)
 	seen.ended, seen.pastDeadline, seen.reports = time.Now(), inv.outlasts(0), inbox.Collect()
 	failed = seen.ExitCode != 0 || seen.Ending != runner.Exited
 
 	by := inv.job.criteria(inv.redactor)
-	j := judge(s, watch.finish(seen, by), by, attempt)
+	seen, j := inv.checked(ctx, s, watch.finish(seen, by), func(seen observation) judgement { return judge(s, seen, by, attempt) })
+	if j.kept = watch.kept; j.Finding.Failed() && inv.mode != config.Step {
+		j.log = inv.keepLog(seen.Stdout, seen.Stderr, seen.complaint)
+	}
 	if seen.Ending != runner.Exited && !j.cannotStart && watch.part.Cancel != nil {
 		inv.Runner.RunAside(context.WithoutCancel(ctx), runner.Attempt{Argv: watch.part.Cancel, Timeout: cancelLimit})
 	}

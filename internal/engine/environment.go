@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"slices"
@@ -9,7 +10,6 @@ import (
 
 	"retryx/internal/command"
 	"retryx/internal/config"
-	"retryx/internal/policy"
 )
 
 // stepFlagsVariable holds the flags that a run hands on to its steps, as a JSON list of "name=value".
@@ -103,14 +103,15 @@ func StepFlags() (words []string) {
 
 // variables tell a command or hook which attempt it is at. Before any failure,
 // those that an enclosing retryx has set are removed.
-func variables(s *config.Settings, number int, last policy.LastFailure) []string {
+func (p progress) variables(s *config.Settings, number int) []string {
+	last := p.failure
 	env := []string{"RETRYX_ATTEMPT=" + strconv.Itoa(number)}
 	if temperature := temperature(s, number); temperature != "" {
 		env = append(env, "RETRYX_TEMPERATURE="+temperature)
 	}
 	if last.Class == "" {
-		return append(env, "RETRYX_LAST_CLASS", "RETRYX_LAST_CODE", "RETRYX_LAST_EXIT", "RETRYX_LAST_ERROR")
+		return append(env, "RETRYX_LAST_CLASS", "RETRYX_LAST_CODE", "RETRYX_LAST_EXIT", "RETRYX_LAST_ERROR", "RETRYX_LAST_LOG")
 	}
 	return append(env, "RETRYX_LAST_CLASS="+string(last.Class), "RETRYX_LAST_CODE="+string(last.Code),
-		"RETRYX_LAST_EXIT="+strconv.Itoa(last.ExitCode), "RETRYX_LAST_ERROR="+last.Evidence)
+		"RETRYX_LAST_EXIT="+strconv.Itoa(last.ExitCode), "RETRYX_LAST_ERROR="+last.Evidence, "RETRYX_LAST_LOG="+cmp.Or(p.log, os.DevNull))
 }

@@ -25,6 +25,7 @@ func Explain(ctx context.Context, job Job, exitCode int, stdout, stderr io.Reade
 	redactor := job.redactor()
 	s, by := job.subject(redactor), job.criteria(redactor)
 	watch := newWatch(s, tool.Setup{DryRun: true}, false)
+	defer watch.kept.close()
 	seen := observation{ended: time.Now()}
 	var err error
 	if seen.Stdout, err = replay(stdout, watch.streams.Answer, watch.streams.TapStdout); err == nil {

@@ -2,7 +2,9 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"time"
 
 	"retryx/internal/classify"
 	"retryx/internal/policy"
@@ -12,14 +14,15 @@ import (
 // the matter. It returns the progress after the own command, and after the last.
 func (inv *invocation) runWithFallbacks(ctx context.Context, primary subject) (own, last progress) {
 	last = inv.start()
-	primary, promoted := inv.promoted(ctx, primary)
+	primary, promoted, why := inv.promoted(ctx, primary)
 	for _, fallback := range promoted {
-		if last = inv.fallBack(ctx, fallback, last, string(primary.target)+" is failing"); !inv.mayFollow(last) {
+		if last = inv.fallBack(ctx, fallback, last, why); !inv.mayFollow(last) {
 			return progress{subject: primary}, last
 		}
 	}
+	primary.yields = len(promoted) < len(primary.settings.Fallbacks)
 	own = inv.retry(ctx, primary, last)
-	if last = own; !own.outOfReach() && !own.last.Finding.SpentQuota() {
+	if last = own; !own.outOfReach() && !own.last.Finding.SpentQuota() && !own.last.signedOut {
 		return own, last
 	}
 	// By now a provider or a fix may have named fallbacks of its own.
@@ -29,11 +32,15 @@ func (inv *invocation) runWithFallbacks(ctx context.Context, primary subject) (o
 			last = inv.fallBack(ctx, inv.locatedIfNeeded(ctx, inv.job.fallback(argv, inv.redactor)), last, last.whyOut())
 		}
 	}
+	if again, slept := inv.afterLimit(ctx, own, last); slept {
+		return again, again
+	}
 	return own, last
 }
 
-// promoted returns the fallbacks that go first, because the primary's target is failing and theirs is not.
-func (inv *invocation) promoted(ctx context.Context, primary subject) (informed subject, sound []subject) {
+// promoted returns the fallbacks that go first, because the primary's target is failing
+// or has a usage limit, and theirs is sound.
+func (inv *invocation) promoted(ctx context.Context, primary subject) (informed subject, sound []subject, why string) {
 	withHealth := func(s subject) subject {
 		if s = inv.locatedIfNeeded(ctx, s); s.target == "" {
 			return s
@@ -41,17 +48,23 @@ func (inv *invocation) promoted(ctx context.Context, primary subject) (informed 
 		return s.informed(ctx, inv.Store, inv.job.Config)
 	}
 	if len(primary.settings.Fallbacks) == 0 {
-		return primary, nil
+		return primary, nil, ""
 	}
-	if primary = withHealth(primary); primary.health != policy.Failing {
-		return primary, nil
+	primary = withHealth(primary)
+	switch limited := inv.limitedFor(ctx, primary); {
+	case limited > 0:
+		why = fmt.Sprintf("%s is at a usage limit for another %v", primary.target, limited.Round(time.Second))
+	case primary.health == policy.Failing:
+		why = string(primary.target) + " is failing"
+	default:
+		return primary, nil, ""
 	}
 	for _, argv := range primary.settings.Fallbacks {
-		if fallback := withHealth(inv.job.fallback(argv, inv.redactor)); fallback.health != policy.Failing {
+		if fallback := withHealth(inv.job.fallback(argv, inv.redactor)); fallback.health != policy.Failing && inv.limitedFor(ctx, fallback) == 0 {
 			sound = append(sound, fallback)
 		}
 	}
-	return primary, sound
+	return primary, sound, why
 }
 
 func (inv *invocation) fallBack(ctx context.Context, fallback subject, p progress, why string) progress {

@@ -65,8 +65,8 @@ func (inv *invocation) tellParent(o *Outcome, last progress) {
 	if failed || len(o.Attempts) > 1 && inv.mode != config.Wait {
 		report.Steps = append(slices.Clip(o.Steps), nested.Step{Tool: report.Tool, Attempts: len(o.Attempts), Outcome: string(o.Kind)})
 	}
-	// A once-only command has sent word before it ran, which this replaces.
-	if len(report.Steps) > 0 || report.Hazard != "" || last.subject.effect().What != "" {
+	// A once-only command or a turn has sent word before it ran, which this replaces.
+	if len(report.Steps) > 0 || report.Hazard != "" || last.subject.effect().What != "" || last.subject.call.IsTurn() {
 		inv.Parent.Tell(report)
 	}
 }

@@ -48,6 +48,8 @@ type judgement struct {
 	isAnswer, alreadyDone, lostRace bool
 	callerJudges, isBlank           bool
 	retryMatched, abortMatched      bool
+	// signedOut means that an agent has no login, which another may have.
+	signedOut bool
 	// hazard says why a rerun would be blind, noRerun why it would be impossible,
 	// and retried which inner run has had the retries already.
 	hazard, noRerun, retried string
@@ -58,8 +60,11 @@ type judgement struct {
 	refused string
 	plain   bool
 	cleanUp func()
-	steps   []nested.Step
-	lines   []nested.Line
+	// kept holds the answer, and log is the file with the end of a failed attempt's output.
+	kept  *answerFile
+	log   string
+	steps []nested.Step
+	lines []nested.Line
 }
 
 // judge is a pure function of what was observed.
@@ -76,6 +81,7 @@ func judge(s subject, seen observation, by criteria, attempt Attempt) judgement 
 		j.Finding, j.ExitCode, j.stop = byEnding(s.settings, seen, by.mask)
 		j.toolExit = j.ExitCode
 	}
+	j.signedOut = j.Finding.Class == classify.Auth && (s.call.Tool.Agent || seen.inner.Cause.IsAgent)
 	j.cannotStart = j.ExitCode == ExitNotFound || j.ExitCode == ExitNotExecutable
 	j.meantForShell = j.cannotStart && len(s.call.Argv) > 0 && command.MeantForShell(s.call.Argv[0])
 	if !s.settings.AssumeIdempotent {
@@ -113,7 +119,7 @@ func (j judgement) byOutput(s subject, seen observation, by criteria) judgement 
 	case !j.Finding.Failed() && seen.forbiddenMatched:
 		j.Finding = forbiddenOutput(seen.failure, by.rules)
 	case !j.Finding.Failed():
-		j.Finding = cmp.Or(seen.blank, seen.unexpected)
+		j.Finding = cmp.Or(seen.answer.Missing, seen.blank, seen.unexpected)
 		j.Finding.Evidence = by.mask.Apply(j.Finding.Evidence)
 	}
 	if j.Finding.Failed() && j.ExitCode == 0 {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 // retry runs one command until something stops it. An attempt is admitted in one
 // transaction, runs with no lock held, is judged, and is settled in another.
 func (inv *invocation) retry(ctx context.Context, s subject, p progress) progress {
+	p.last.kept.close()
 	p = p.turningTo(s)
 	turns := inv.newTurns(p)
 	defer turns.leave(ctx)
@@ -59,6 +61,8 @@ type progress struct {
 	attempts []Attempt
 	failure  policy.LastFailure
 	budget   policy.Budget
+	// log is the file for RETRYX_LAST_LOG, if there is one.
+	log string
 	// cleanUp, if set, removes what the latest failed attempt left in the way.
 	cleanUp func()
 	steps   []nested.Step
@@ -69,14 +73,19 @@ type progress struct {
 // start returns the progress of a job before its first attempt.
 func (inv *invocation) start() progress {
 	if item := inv.job.Queued; item != nil {
-		return progress{runs: item.Runs, failure: item.Last}
+		p := progress{runs: item.Runs, failure: item.Last}
+		if item.Last.Class != "" {
+			// The queue keeps no output but the evidence.
+			p.log = inv.keepLog([]byte(item.Last.Evidence))
+		}
+		return p
 	}
 	return progress{}
 }
 
 // turningTo begins on another command.
 func (p progress) turningTo(s subject) progress {
-	next := progress{subject: s, attempts: p.attempts, failure: p.failure, budget: p.budget, cleanUp: p.cleanUp, steps: p.steps, lines: p.lines}
+	next := progress{subject: s, attempts: p.attempts, failure: p.failure, budget: p.budget, log: p.log, cleanUp: p.cleanUp, steps: p.steps, lines: p.lines}
 	if p.subject.settings == nil {
 		next.runs = p.runs
 	}
@@ -85,7 +94,7 @@ func (p progress) turningTo(s subject) progress {
 
 // after adds an attempt.
 func (p progress) after(j judgement) progress {
-	p.runs, p.last, p.plain, p.stop = j.Number, j, j.plain, j.stop
+	p.runs, p.last, p.plain, p.stop, p.log = j.Number, j, j.plain, j.stop, cmp.Or(j.log, p.log)
 	if len(p.lines) > mostLines {
 		p.lines = p.lines[len(p.lines)-mostLines:]
 	}

@@ -81,7 +81,7 @@ func masked(settings []config.Assignment, job Job, redactor *redact.Redactor) []
 
 func planOf(of subject, redactor *redact.Redactor) CommandPlan {
 	s := of.settings
-	part := of.call.Begin(tool.Setup{PromptRetries: s.PromptRetries, DryRun: true})
+	part := of.call.Begin(tool.Setup{PromptRetries: s.PromptRetries, DryRun: true, WholeFormat: s.Extract != ""})
 	plan := CommandPlan{
 		Command: Command{commandLine(of.call, part, temperature(s, 1)), redactor}, Program: of.call.Name, Target: of.target, Health: of.health, Adaptation: of.adaptation,
 		Attempts: min(s.MaxRetries+1, s.Budget.Attempts), Prompts: part.Prompts, AttemptSeconds: cmp.Or(part.LongestSeconds, math.Inf(1)),

@@ -30,7 +30,7 @@ func (inv *invocation) prepare(ctx context.Context, p progress) (progress, polic
 	}
 	s := p.subject.settings
 	hook := inv.runAside(ctx, p.subject, aside{
-		name: "--on-retry", argv: s.OnRetry, env: variables(s, p.runs+1, p.failure), timeout: inv.within(0), steps: stepsRetried,
+		name: "--on-retry", argv: s.OnRetry, env: p.variables(s, p.runs+1), timeout: inv.within(0), steps: stepsRetried,
 	})
 	switch {
 	case !hook.Finding.Failed():
@@ -60,7 +60,11 @@ func (inv *invocation) resumed(p progress) progress {
 	if item := inv.job.Queued; item == nil || !item.Interrupted || p.subject.settings.AssumeIdempotent {
 		return p
 	}
-	if effect := p.subject.call.EffectWithin(false); effect.Repeat == tool.OnceOnly {
+	effect := p.subject.call.EffectWithin(false)
+	if p.subject.call.MayEdit() {
+		effect = tool.Effect{Repeat: tool.OnceOnly, What: "an agent's edit"}
+	}
+	if effect.Repeat == tool.OnceOnly {
 		p.inDoubt.Number, p.last.hazard = p.runs+1, "its drainer died while running it, so "+mayHaveApplied(effect.What)
 	}
 	return p
@@ -96,7 +100,7 @@ func (inv *invocation) askDoneIf(ctx context.Context, p progress) progress {
 	s := p.subject.settings
 	for try := 1; ; try++ {
 		answer := inv.runAside(ctx, p.subject, aside{
-			name: "--done-if", argv: s.DoneIf, env: variables(s, p.runs, p.failure), steps: stepsOnce, silent: true,
+			name: "--done-if", argv: s.DoneIf, env: p.variables(s, p.runs), steps: stepsOnce, silent: true,
 			timeout: inv.withGrace(s, s.Timeout),
 		})
 		switch {
@@ -123,7 +127,7 @@ func (inv *invocation) runFailureHook(ctx context.Context, own, last progress) {
 	s := own.subject.settings
 	hook := inv.runAside(ctx, own.subject, aside{
 		name: "--on-failure", argv: s.OnFailure, steps: stepsRetried, timeout: inv.withGrace(s, 0),
-		env: append(variables(s, own.runs, last.failure), "RETRYX_DECISION="+string(last.budget.Decision)),
+		env: append(last.variables(s, own.runs), "RETRYX_DECISION="+string(last.budget.Decision)),
 	})
 	if hook.Finding.Failed() && hook.stop.Reason != policy.Cancelled {
 		inv.emit(Event{Kind: Warned, Message: hook.why})

@@ -16,6 +16,7 @@ func (t *turns) settle(ctx context.Context, p progress) progress {
 	t.endLease()
 	s, j := p.subject, p.last
 	failure := j.asFailure(s.settings)
+	failure.Yields = s.yields
 	if !j.Finding.Failed() || failure.Refusal.Reason == policy.Answered {
 		return t.settleSuccess(ctx, p)
 	}
@@ -27,12 +28,12 @@ func (t *turns) settle(ctx context.Context, p progress) progress {
 	t.inv.Store.Update(ctx, t.inv.scope(s), func(records *state.Records, now time.Time) {
 		t.schedule, p.stop = before.Next(failure, t.inv.limits(s.settings), now)
 		wait = t.schedule.Until(now)
-		target := records.Target.Failed(call, j.asCallFailure(), now).Without(call)
+		target := t.inv.recorded(records.Target, s, j, now).Without(call)
 		if untilProbe := target.UntilProbe(call, now); !p.stop.Stops() && call.Rules.Mode == policy.Shed && untilProbe > wait {
 			// The next turn would be shed, so there is no point in waiting for it.
 			p.stop = policy.Stop{Reason: policy.BreakerOpen, ComeBack: untilProbe}
 		}
-		if t.inv.charges() && (!failure.LostRace || p.stop.Stops()) {
+		if t.inv.charges() && !j.Finding.UsageLimit && (!failure.LostRace || p.stop.Stops()) {
 			records.Budget, p.stop = t.inv.charged(records.Budget, p, now)
 			p.budget = records.Budget
 		}

@@ -19,6 +19,8 @@ type subject struct {
 	isFallback bool
 	// isString means that it was given as a string, so that its steps are on.
 	isString bool
+	// yields means that a fallback has yet to be tried.
+	yields bool
 	// label names the tool with its secrets masked, which takes time, so it is worked out on demand.
 	label  func() policy.Tool
 	target policy.TargetName

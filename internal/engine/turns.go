@@ -198,6 +198,7 @@ func (t *turns) leave(ctx context.Context) {
 func (inv *invocation) callOf(s subject) policy.Call {
 	call := policy.Call{ID: inv.id, Rules: s.settings.Breaker}
 	if s.target != "" {
+		call.Model = StoredName(inv.redactor, s.call.Model())
 		call.Tool, call.Request = s.label(), policy.Request(inv.job.fingerprint(s.call.Argv))
 	}
 	return call

@@ -18,6 +18,10 @@ type watch struct {
 	part tool.Attempt
 	// streams has the writers that the runner is to feed.
 	streams runner.Attempt
+	// kept, if set, takes the answer. Under --extract the checks of it are fed later, through extracted.
+	kept       *answerFile
+	extraction expect.Extraction
+	extracted  io.Writer
 	// expected is --expect, forbidden its not: patterns, and nonBlank is --escalate-temp.
 	expected, nonBlank                *expect.Check
 	forbidden, retryMatch, abortMatch []*expect.Check
@@ -33,9 +37,13 @@ type observation struct {
 	reports []nested.Report
 
 	// The rest is added by watch.finish.
-	failure classify.Failure
-	inner   nested.Reading
-	reading tool.Reading
+	failure   classify.Failure
+	inner     nested.Reading
+	reading   tool.Reading
+	answer    expect.Answer
+	answerErr error
+	// complaint is what a failed validator printed.
+	complaint []byte
 	// isTranscript means that stdout holds an agent's prompt and answer.
 	isTranscript                                 bool
 	unexpected, blank                            classify.Finding
@@ -44,7 +52,14 @@ type observation struct {
 
 // newWatch prepares the tool's part in an attempt, and the checks that the settings ask for.
 func newWatch(s subject, setup tool.Setup, onTerminal bool) *watch {
-	w := &watch{call: s.call}
+	w := &watch{call: s.call, kept: newAnswerFile(s.settings), extraction: s.settings.Extract}
+	judged := &setup.Answer
+	if w.kept != nil {
+		setup.Answer = w.kept
+	}
+	if setup.WholeFormat = w.extraction != ""; setup.WholeFormat {
+		judged = &w.extracted
+	}
 	check := func(stream *io.Writer, all ...expect.Expectation) *expect.Check {
 		added := expect.NewCheck(all)
 		if onTerminal {
@@ -64,7 +79,7 @@ func newWatch(s subject, setup tool.Setup, onTerminal bool) *watch {
 		return checks
 	}
 	if wanted := slices.DeleteFunc(slices.Clone(s.settings.Expect), expect.Expectation.Forbids); len(wanted) > 0 {
-		w.expected = check(&setup.Answer, wanted...)
+		w.expected = check(judged, wanted...)
 	}
 	if s.settings.EscalateTemp {
 		w.nonBlank = check(&setup.Answer, expect.NonEmpty())
@@ -72,7 +87,7 @@ func newWatch(s subject, setup tool.Setup, onTerminal bool) *watch {
 	w.forbidden = onBoth(slices.DeleteFunc(slices.Clone(s.settings.Expect), func(e expect.Expectation) bool { return !e.Forbids() }))
 	w.retryMatch, w.abortMatch = onBoth(s.settings.RetryMatch), onBoth(s.settings.AbortMatch)
 
-	setup.PromptRetries = s.settings.PromptRetries
+	setup.PromptRetries, setup.MayRepeat = s.settings.PromptRetries, s.settings.AssumeIdempotent || s.settings.Rollback
 	if w.part, w.streams.Answer = s.call.Begin(setup), setup.Answer; w.part.Stdout != nil {
 		w.streams.Answer = w.part.Stdout
 	}
@@ -94,10 +109,15 @@ func (w *watch) finish(seen observation, by criteria) observation {
 	if w.part.Close != nil {
 		w.part.Close()
 	}
-	seen.isTranscript = w.part.Stdout != nil
+	if seen.isTranscript = w.part.Stdout != nil; w.kept != nil {
+		seen = w.extract(seen)
+	}
 	seen.forbiddenMatched, seen.retryMatched, seen.abortMatched = anyMatches(w.forbidden), anyMatches(w.retryMatch), anyMatches(w.abortMatch)
 	if w.expected != nil {
 		seen.unexpected = w.expected.Finding()
+	}
+	if seen.answerErr != nil {
+		seen.unexpected = classify.Finding{}
 	}
 	if w.nonBlank != nil {
 		seen.blank = w.nonBlank.Finding()

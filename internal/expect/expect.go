@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"retryx/internal/classify"
+	"retryx/internal/command"
 	"retryx/internal/plaintext"
 	"retryx/internal/suggest"
 )
@@ -18,6 +19,7 @@ const (
 	jsonLines     = "ndjson"
 	patternPrefix = "re:"
 	absentPrefix  = "not:"
+	runPrefix     = "run:"
 	// lineAnchors makes ^ and $ mean what they do in grep.
 	lineAnchors = "(?m)"
 )
@@ -26,13 +28,18 @@ const (
 type Expectation struct {
 	what    string
 	pattern *regexp.Regexp
+	argv    []string
 }
 
 // NonEmpty expects something other than white space.
 func NonEmpty() Expectation { return Expectation{what: nonEmpty} }
 
-// Parse reads nonempty, json, ndjson, re:PATTERN or not:PATTERN.
+// Parse reads nonempty, json, ndjson, re:PATTERN, not:PATTERN or run:STRING.
 func Parse(what string) (Expectation, error) {
+	if text, found := strings.CutPrefix(what, runPrefix); found {
+		argv, err := command.FromString(text)
+		return Expectation{what: what, argv: argv}, err
+	}
 	for _, prefix := range []string{patternPrefix, absentPrefix} {
 		if pattern, found := strings.CutPrefix(what, prefix); found {
 			return parsePattern(prefix, pattern)
@@ -46,7 +53,7 @@ func Parse(what string) (Expectation, error) {
 	if strings.EqualFold(what, "jsonl") {
 		hint = suggest.Hint(jsonLines, []string{jsonLines})
 	}
-	return Expectation{}, fmt.Errorf("%q is not nonempty, json, ndjson, re:PATTERN or not:PATTERN%s", what, hint)
+	return Expectation{}, fmt.Errorf("%q is not nonempty, json, ndjson, re:PATTERN, not:PATTERN or run:STRING%s", what, hint)
 }
 
 func parsePattern(prefix, pattern string) (Expectation, error) {
@@ -64,6 +71,12 @@ func parsePattern(prefix, pattern string) (Expectation, error) {
 
 // Forbids reports whether a match is a failure, in either stream. Its Check passes on a match, as for re:.
 func (e Expectation) Forbids() bool { return strings.HasPrefix(e.what, absentPrefix) }
+
+// IsValidator reports whether a command judges the output. A Check leaves that to its caller.
+func (e Expectation) IsValidator() bool { return e.argv != nil }
+
+// Command returns a validator's command line.
+func (e Expectation) Command() []string { return e.argv }
 
 // String returns the expectation as Parse reads it.
 func (e Expectation) String() string { return e.what }
@@ -98,7 +111,9 @@ func NewCheck(all []Expectation) *Check {
 		case jsonLines:
 			c.add(&c.exact, &linesJudge{})
 		default:
-			c.add(&c.readable, newPatternJudge(e.pattern))
+			if !e.IsValidator() {
+				c.add(&c.readable, newPatternJudge(e.pattern))
+			}
 		}
 	}
 	return c

@@ -64,9 +64,14 @@ func (s *Scanner) Reset() {
 }
 
 // Feed scans the next part of the input.
-func (s *Scanner) Feed(p []byte) {
-	at := 0
-	for at < len(p) && s.state != failed {
+func (s *Scanner) Feed(p []byte) { s.feed(p, false) }
+
+// FeedOne is Feed that stops at the end of an object or array, or after the
+// first byte that is not JSON. It returns the number of bytes read.
+func (s *Scanner) FeedOne(p []byte) int { return s.feed(p, true) }
+
+func (s *Scanner) feed(p []byte, one bool) (at int) {
+	for at < len(p) && s.state != failed && (!one || len(s.open) > 0 || s.state != afterValue) {
 		if s.state == inString {
 			if at += s.plainRun(p[at:]); at == len(p) {
 				break
@@ -76,6 +81,7 @@ func (s *Scanner) Feed(p []byte) {
 		at++
 	}
 	s.offset += int64(at)
+	return at
 }
 
 // Empty reports whether the input so far is all white space.

@@ -68,3 +68,10 @@ func (f *Filter) next(c byte) state {
 
 // Blank reports whether p holds nothing but ASCII white space.
 func Blank(p []byte) bool { return len(bytes.TrimLeft(p, " \t\r\n\v\f")) == 0 }
+
+// Of returns the plain part of a whole text.
+func Of(text []byte) string {
+	var plain bytes.Buffer
+	_, _ = (&Filter{To: &plain}).Write(text)
+	return plain.String()
+}

@@ -16,7 +16,9 @@ type Failure struct {
 	Hazard, NoRerun, Retried string
 	// LostRace means that a push will be rebased, since someone else pushed first.
 	LostRace bool
-	Took     time.Duration
+	// Yields means that a fallback has yet to be tried, which is better than sleeping out a usage limit.
+	Yields bool
+	Took   time.Duration
 }
 
 // Limits are the settings that bound a command's attempts.
@@ -46,7 +48,7 @@ func (f Failure) Objection(limits Limits, malformed int) Stop {
 		return Stop{Reason: RerunUnsafe, Detail: f.Hazard}
 	case f.NoRerun != "":
 		return Stop{Reason: StreamsSpent, Detail: f.NoRerun}
-	case named > limits.MaxRetryAfter && !limits.Queued:
+	case (named > limits.MaxRetryAfter || f.Yields && f.Finding.UsageLimit && named > shortLimit) && !limits.Queued:
 		return Stop{Reason: WaitTooLong, ComeBack: named}
 	case f.Retried != "" && !limits.Queued:
 		return Stop{Reason: RetriesSpent, Detail: f.Retried, ComeBack: named}

@@ -28,6 +28,7 @@ type Target struct {
 	Callers    []Presence       `json:"callers,omitempty"`
 	History    []PastFailure    `json:"history,omitempty"`
 	Recoveries []Recovery       `json:"recoveries,omitempty"`
+	Limits     []UsageLimit     `json:"limits,omitempty"`
 }
 
 // Request is a hash that is the same for the same command in the same folder.
@@ -38,6 +39,7 @@ type Call struct {
 	ID      CallerID
 	Tool    Tool
 	Request Request
+	Model   Model
 	Rules   BreakerRules
 }
 
@@ -73,7 +75,7 @@ func (t Target) Failed(call Call, failure CallFailure, now time.Time) Target {
 
 // Succeeded closes the target's breaker and the tool's, and records the recovery.
 func (t Target) Succeeded(call Call, now time.Time) Target {
-	t = t.Reachable(now).withTool(call.Tool, Breaker{})
+	t = t.Reachable(now).withTool(call.Tool, Breaker{}).served(call.Model)
 	return t.Without(call)
 }
 
@@ -92,6 +94,7 @@ func (t Target) AsOf(now time.Time) Target {
 	}
 	t.Callers = without(t.Callers, func(p Presence) bool { return p.left(now) == 0 })
 	t.History = without(t.History, func(f PastFailure) bool { return inFuture(f.At, now) })
+	t.Limits = without(t.Limits, func(l UsageLimit) bool { return l.left(now) == 0 })
 	t.Recoveries = without(t.Recoveries, func(r Recovery) bool { return inFuture(r.At, now) })
 	return t
 }
@@ -101,6 +104,9 @@ func (t Target) TroubledUntil() time.Time {
 	until := t.Breaker.forgottenAt()
 	for _, breaker := range t.Tools {
 		until = later(until, breaker.forgottenAt())
+	}
+	for _, limit := range t.Limits {
+		until = later(until, limit.Until)
 	}
 	if n := len(t.History); n > 0 && !t.History[n-1].Recovered {
 		until = later(until, t.History[n-1].At.Add(healthWindow))

@@ -37,6 +37,8 @@ type Options struct {
 	// HoldStderr holds stderr, and stdout too unless that is StdoutLive, so that
 	// only the last attempt's output is shown.
 	HoldStderr bool
+	// DropStdout passes stdout on to nobody but the attempt's watchers. The caller gets only what ReplaceStdout is given.
+	DropStdout bool
 	// Direct gives each attempt Stdin, Stdout and Stderr themselves. Nothing is
 	// replayed, held, logged or captured, and IdleTimeout does not apply.
 	Direct     bool

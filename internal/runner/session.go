@@ -30,7 +30,8 @@ func Open(options Options) *Session {
 		Stdout: options.Stdout, Stderr: options.Stderr,
 		InheritStdin: options.StdinMode == StdinInherit,
 		LiveStdout:   options.StdoutMode == StdoutLive,
-		HoldStdout:   options.StdoutMode == StdoutHold || options.HoldStderr && options.StdoutMode != StdoutLive,
+		DropStdout:   options.DropStdout,
+		HoldStdout:   options.DropStdout || options.StdoutMode == StdoutHold || options.HoldStderr && options.StdoutMode != StdoutLive,
 		HoldStderr:   options.HoldStderr,
 		SpoolLimit:   options.SpoolLimit, Dir: options.Dir, LogDir: options.LogDir, Notify: s.notify,
 	}

@@ -45,7 +45,7 @@ func (s Snapshot) keepNewestFailures() {
 	}
 	for _, old := range surplus(failures, mostFailures) {
 		target := s.Targets[old.name]
-		if target.History = target.History[1:]; len(target.History) > 0 {
+		if target.History = target.History[1:]; len(target.History)+len(target.Limits) > 0 {
 			s.Targets[old.name] = target
 		} else {
 			delete(s.Targets, old.name)

@@ -14,15 +14,15 @@ import (
 var acpxTool = Tool{
 	Names:      "acpx",
 	Agent:      true,
-	Defaults:   Defaults{TransientOnly: true, MalformedRetries: 1},
+	Defaults:   agentDefaults,
 	Codes:      acpx.Codes,
 	Subcommand: func(c Call) string { return parseAcpx(c).Subcommand() },
 	WorkDir:    func(c Call) string { return parseAcpx(c).Cwd() },
 	Target:     acpxTarget,
-	// Its reader tells what a turn has changed.
-	Effect: func(Call) Effect { return Effect{Repeat: Harmless} },
-	IsStep: func(c Call) bool { return parseAcpx(c).IsTurn() },
-	Begin:  beginAcpx,
+	Model:      func(c Call) string { return parseAcpx(c).Model() },
+	Effect:     agentEffect,
+	IsStep:     func(c Call) bool { return parseAcpx(c).IsTurn() },
+	Begin:      beginAcpx,
 }
 
 func parseAcpx(c Call) acpx.Invocation {
@@ -30,15 +30,18 @@ func parseAcpx(c Call) acpx.Invocation {
 }
 
 func beginAcpx(c Call, setup Setup) Attempt {
-	if c.Redirected {
-		return Attempt{}
-	}
 	invocation := parseAcpx(c)
+	if c.Redirected {
+		return Attempt{MayEdit: invocation.MayEdit()}
+	}
+	if setup.WholeFormat {
+		invocation = invocation.InJSON()
+	}
 	if setup.Plain {
 		setup.PromptRetries = 0
 	}
 	reader := invocation.NewReader(setup.Answer)
-	attempt := Attempt{Stdout: reader, Read: func(end End) Reading { return readAcpx(reader, end) }}
+	attempt := Attempt{MayEdit: invocation.MayEdit(), Stdout: reader, Read: func(end End) Reading { return readAcpx(reader, end) }}
 	args, prompts := invocation.WithPromptRetries(setup.PromptRetries)
 	if c.Rewritable() {
 		attempt.Argv = c.WithArgs(args)
@@ -54,10 +57,11 @@ func beginAcpx(c Call, setup Setup) Attempt {
 
 func readAcpx(reader *acpx.Reader, end End) Reading {
 	if end.Stopped {
-		return Reading{Hazard: reader.CutShort()}
+		hazard, allowed := reader.CutShort()
+		return Reading{Hazard: hazard, Allowed: allowed}
 	}
 	outcome := reader.Outcome(end.Failure, end.Rules)
-	reading := Reading{Finding: outcome.Finding, Hazard: outcome.Hazard}
+	reading := Reading{Finding: outcome.Finding, Hazard: outcome.Hazard, Allowed: outcome.Allowed}
 	if outcome.FlagRejected {
 		reading.Refused = "this acpx has no --prompt-retries; running it without"
 	}

@@ -11,6 +11,12 @@ type Setup struct {
 	// Answer, if set, wants the part of stdout that --expect judges.
 	Answer        io.Writer
 	PromptRetries int
+	// WholeFormat asks an agent for the format that hides nothing, unless the command names one.
+	WholeFormat bool
+	// MayRepeat means that a turn's edits do not stand in the way of a rerun.
+	MayRepeat bool
+	// OwnPaths lists the files that retryx writes, which are no edits of a turn's.
+	OwnPaths func() []string
 	// Plain forbids additions to the command line, because the program has refused one.
 	Plain bool
 	// DryRun means that the command will not run, so nothing may be created or examined for it.
@@ -36,6 +42,8 @@ type Attempt struct {
 	// Close frees what Begin made. It is called right after Read.
 	Close func()
 
+	// MayEdit means that an agent is allowed to edit.
+	MayEdit bool
 	// Prompts is how often an agent may be sent the prompt in the attempt, and
 	// LongestSeconds the program's own limit on it. Zero means none.
 	Prompts        int
@@ -66,6 +74,8 @@ type Reading struct {
 	Finding classify.Finding
 	// Hazard, if set, is a clause that says why a rerun would be blind, whatever the failure.
 	Hazard string
+	// Allowed, if set, is a clause that says how a turn was free to edit. It is the Hazard unless a work tree shows what it did.
+	Allowed string
 	// CallerJudges means that the output shows the caller this failure, so exit 0 stands if it lasts.
 	CallerJudges bool
 	// Answer means that the exit code is a result, which only the output could tell: see Tool.IsAnswer.

@@ -29,6 +29,8 @@ type Call struct {
 	InScript bool
 	// Redirected means that the script sends its stdout elsewhere.
 	Redirected bool
+	// Outputs are the files that the script sends its streams to.
+	Outputs []string
 	// Script is the string of `sh -c`, if the command line has one.
 	Script command.Script
 
@@ -62,7 +64,7 @@ func (c Call) entering(words []string) Call {
 	if script := command.ScriptIn(words); script != "" {
 		c.Script = script
 		if only, found := script.OnlyCommand(); found {
-			c.InScript, c.Redirected = true, c.Redirected || only.Redirected
+			c.InScript, c.Redirected, c.Outputs = true, c.Redirected || only.Redirected, slices.Concat(c.Outputs, only.Outputs)
 			c.Env, c.Dir = slices.Concat(c.Env, only.Env), command.Within(c.Dir, only.Dir)
 			return c.entering(only.Words)
 		}
@@ -192,5 +194,9 @@ func (c Call) Begin(setup Setup) Attempt {
 	if c.Tool.Begin == nil {
 		return c.action().begin()
 	}
-	return c.Tool.Begin(c, setup)
+	attempt := c.Tool.Begin(c, setup)
+	if c.IsTurn() && !setup.MayRepeat {
+		return c.guardingEdits(attempt, setup)
+	}
+	return attempt
 }

@@ -20,6 +20,7 @@ type Provider struct {
 var providers = []Provider{
 	{"anthropic", "api.anthropic.com claude", policy.Backoff{Delay: time.Second, Ceiling: time.Minute, Multiplier: 2, Jitter: 0.2}, 5},
 	{"openai", "api.openai.com codex", policy.Backoff{Delay: time.Second / 2, Ceiling: 30 * time.Second, Multiplier: 2, Jitter: 0.25}, 5},
+	{"google", "generativelanguage.googleapis.com gemini", policy.Backoff{Delay: time.Second, Ceiling: time.Minute, Multiplier: 2, Jitter: 0.2}, 5},
 	{"ollama", ":11434", policy.Backoff{Delay: 2 * time.Second, Ceiling: 10 * time.Second, Multiplier: 1.5, Jitter: 0.1}, 3},
 }
 

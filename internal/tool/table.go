@@ -7,7 +7,7 @@ var table = []*Tool{
 	&wget,
 	&ssh, &sftp, &scp, &rsync, &sshpass,
 	&acpxTool,
-	&gemini,
+	&claude, &codex, &gemini,
 	&ollama,
 	&otherAgents,
 	&npm, &pnpm, &yarn, &bun,

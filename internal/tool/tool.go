@@ -52,6 +52,12 @@ type Tool struct {
 	Pin func(context.Context, Call) (args []string, switches bool, err error)
 	// WorkDir returns the folder that the call's own flags tell it to work in, or "".
 	WorkDir func(Call) string
+	// IsTurn picks the turns of an agent that are no steps, as they may be a dialogue.
+	IsTurn func(Call) bool
+	// Model returns the model that an agent is told to use, or "".
+	Model func(Call) string
+	// Writes lists the files that an agent is told to put its output in.
+	Writes func(Call) []string
 }
 
 // SecretFlags are the flags that take a secret in this program, though their names do not say so.

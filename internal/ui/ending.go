@@ -145,6 +145,9 @@ func whyNotRetried(reason policy.Reason, detail string, found classify.Finding, 
 	case policy.MalformedSpent:
 		return "--malformed-retries allows no more"
 	case policy.WaitTooLong:
+		if found.UsageLimit {
+			return clauses("the usage limit lasts longer than --max-retry-after", comeBack(found.RetryAfter), "to wait for it: raise that, or --defer")
+		}
 		return clauses("the server asks for a longer wait than --max-retry-after", comeBack(found.RetryAfter))
 	case policy.NotSelected:
 		why, selector := "--retry-on does not select it", string(found.Class)

@@ -40,6 +40,12 @@ type targetStatus struct {
 	Adaptation  policy.Adaptation `json:"adaptation,omitempty"`
 	RecoveryMS  []int64           `json:"recovery_ms"`
 	Tools       []toolStatus      `json:"tools"`
+	Limits      []limitStatus     `json:"usage_limits,omitempty"`
+}
+
+type limitStatus struct {
+	Model policy.Model `json:"model,omitempty"`
+	Until time.Time    `json:"until"`
 }
 
 type toolStatus struct {
@@ -80,6 +86,9 @@ func newTargetStatus(name policy.TargetName, t policy.Target, now time.Time) tar
 	status := targetStatus{
 		Target: name, Health: t.Health(now), breakerStatus: breakerStatus{t.Breaker.State(now), t.Breaker.Failures},
 		Unrecovered: t.Unrecovered(now), Adaptation: t.Adaptation(now), RecoveryMS: []int64{}, Tools: []toolStatus{},
+	}
+	for _, limit := range t.Limits {
+		status.Limits = append(status.Limits, limitStatus{limit.Model, limit.Until})
 	}
 	for _, recovery := range t.Recoveries {
 		status.RecoveryMS = append(status.RecoveryMS, recovery.Took().Milliseconds())

@@ -40,11 +40,22 @@ func (s Status) targetTable(paint func(tone, string) string, limit int) string {
 		}
 		targets.add(text(string(t.Target)), cell{string(t.Health), tones[t.Health]}, t.cell(), number(t.Unrecovered),
 			text(recovery), text(adaptationName(t.Adaptation)))
+		for _, limit := range t.Limits {
+			targets.note(limit.sentence(t.Target, s.now))
+		}
 		for _, tool := range t.Tools {
 			targets.add(text("  "+string(tool.Tool)), text(""), tool.cell(), text(Count(tool.Failures, "timeout")))
 		}
 	}
 	return targets.renderWithin(paint, limit)
+}
+
+func (l limitStatus) sentence(target policy.TargetName, now time.Time) string {
+	name := string(target)
+	if l.Model != "" {
+		name += ", model " + string(l.Model) + ","
+	}
+	return fmt.Sprintf("%s is at a usage limit for another %s, until %s", name, span(l.Until.Sub(now).Round(time.Second)), l.Until.In(now.Location()).Format("2006-01-02 15:04 MST"))
 }
 
 func (b breakerStatus) cell() cell {

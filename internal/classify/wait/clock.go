@@ -8,11 +8,11 @@ import (
 // parseClock reads the next "3pm", "12:50 PM" or "Oct 9, 10am", in the zone that
 // follows in brackets or else in now's. An unknown zone gives no moment.
 func parseClock(text string, now time.Time) (time.Time, bool) {
-	lower := strings.NewReplacer(" am", "am", " pm", "pm", ", ", " ", " at ", " ").Replace(strings.ToLower(text))
+	lower := strings.NewReplacer(" am", "am", " pm", "pm", ", ", " ", " at ", " ").Replace(strings.TrimPrefix(strings.ToLower(text), "at "))
 	clock, isToday := parseDate(lower, time.UTC, "3pm", "3:04pm")
 	if !isToday {
 		var ok bool
-		if clock, ok = parseDate(lower, time.UTC, "Jan 2 3pm", "Jan 2 3:04pm"); !ok {
+		if clock, ok = parseDate(lower, time.UTC, "Jan 2 3pm", "Jan 2 3:04pm", "Jan 2 2006 3pm", "Jan 2 2006 3:04pm"); !ok {
 			return time.Time{}, false
 		}
 	}
@@ -20,15 +20,17 @@ func parseClock(text string, now time.Time) (time.Time, bool) {
 	if !ok {
 		return time.Time{}, false
 	}
-	// Seconds are not shown, so the minute that is running has not passed.
-	since := now.In(zone).Truncate(time.Minute)
+	if clock.Year() > 0 {
+		return time.Date(clock.Year(), clock.Month(), clock.Day(), clock.Hour(), clock.Minute(), 0, 0, zone), true
+	}
+	since := now.In(zone).Add(-justPast)
 	year, month, dayOfMonth := since.Date()
 	years, days := 0, 1
 	if !isToday {
 		month, dayOfMonth, years, days = clock.Month(), clock.Day(), 1, 0
 	}
 	moment := time.Date(year, month, dayOfMonth, clock.Hour(), clock.Minute(), 0, 0, zone)
-	if moment.Before(since) {
+	if !moment.After(since) {
 		moment = moment.AddDate(years, 0, days)
 	}
 	return moment, true

@@ -11,6 +11,8 @@ const (
 	day = 24 * time.Hour
 	// longestWait keeps arithmetic on a wait from overflowing.
 	longestWait = 3650 * day
+	// justPast is how long ago a moment may be and still mean now: clocks differ, and limits lift late.
+	justPast = time.Hour
 	// A bare number this large is a Unix time, in seconds or in milliseconds.
 	firstEpochSecond      = 1e9
 	firstEpochMillisecond = 1e12
@@ -30,12 +32,14 @@ var units = []struct {
 }
 
 // parseWait reads the wait at the start of text: a date, a Unix time, a
-// duration, or a number of bareUnit. It is zero if there is none, or it is over.
+// duration, or a number of bareUnit. It is zero if there is none, or it is long over.
 func parseWait(text string, bareUnit time.Duration, now time.Time) time.Duration {
 	text = valueOf(text)
 	moment, isMoment := parseMoment(text, now)
-	if isMoment {
-		return min(max(0, moment.Sub(now)), longestWait)
+	if isMoment && now.Sub(moment) >= justPast {
+		return 0
+	} else if isMoment {
+		return min(max(time.Millisecond, moment.Sub(now)), longestWait)
 	}
 	if wait := parseDuration(strings.ToLower(text)); wait > 0 {
 		return wait

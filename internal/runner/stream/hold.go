@@ -17,6 +17,8 @@ type hold struct {
 	// overflow is why holding was given up, after which output goes straight through.
 	overflow   error
 	readerGone bool
+	// dropping means that only a replacement is to be delivered.
+	dropping bool
 	// replacement, if set, is delivered in place of the spool.
 	replacement io.Reader
 	// lingering is the pipe, if a background process still has it.
@@ -29,6 +31,9 @@ type hold struct {
 func (h *hold) write(p []byte) error {
 	if h.readerGone {
 		return syscall.EPIPE
+	}
+	if h.dropping {
+		return nil
 	}
 	if h.overflow == nil {
 		overflow := h.spool.add(p)

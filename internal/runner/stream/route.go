@@ -3,6 +3,7 @@ package stream
 import (
 	"cmp"
 	"io"
+	"strings"
 
 	"retryx/internal/runner/fd"
 )
@@ -99,7 +100,11 @@ func (s *Streams) wireStdout(w *Wiring, request Request, stdin supply) (err erro
 		if to.samePlace(s.stderr) {
 			to = s.stderr
 		}
-		w.stdout, err = w.addHeld(s.newHold(to), 1)
+		held := s.newHold(to)
+		if s.config.DropStdout {
+			held.dropping, held.replacement = true, strings.NewReader("")
+		}
+		w.stdout, err = w.addHeld(held, 1)
 	case to.isPipe() && isJobLog(to.file):
 		// An inner retryx may write to the log as well, unless this one judges the output.
 		if w.stdout, err = w.addLive(to, 1); err == nil && request.Answer == nil {

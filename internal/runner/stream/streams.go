@@ -21,9 +21,11 @@ type Config struct {
 	InheritStdin bool
 	// Without LiveStdout or HoldStdout, stdout is held if something captures it.
 	LiveStdout, HoldStdout, HoldStderr bool
-	SpoolLimit                         int64
-	Dir, LogDir                        string
-	Notify                             func(message string)
+	// DropStdout, with HoldStdout, holds nothing but a replacement.
+	DropStdout  bool
+	SpoolLimit  int64
+	Dir, LogDir string
+	Notify      func(message string)
 }
 
 // Streams are a caller's streams, and what is kept of them between attempts.

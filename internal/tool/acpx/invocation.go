@@ -162,3 +162,18 @@ func (i Invocation) Agent() (name, commandLine string) {
 
 // Cwd returns the value of --cwd.
 func (i Invocation) Cwd() string { return i.flags.Value("--cwd") }
+
+// Model returns the value of --model.
+func (i Invocation) Model() string { return i.flags.Value("--model") }
+
+// InJSON returns the turn in the json format, unless it names a format or cannot be changed.
+func (i Invocation) InJSON() Invocation {
+	if i.flags.Has("--format") || !i.IsTurn() || !i.rewritable() {
+		return i
+	}
+	i.line.Args = slices.Concat([]string{"--format", string(jsonFormat)}, i.line.Args)
+	return Parse(i.line)
+}
+
+// MayEdit reports whether the agent's requests to edit or execute are let through.
+func (i Invocation) MayEdit() bool { return i.approval() != "" }

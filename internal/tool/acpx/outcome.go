@@ -24,6 +24,8 @@ type Outcome struct {
 	// Hazard, if set, is a clause that says why a rerun would be blind. It is
 	// set after a success too, which a check of the answer may yet fail.
 	Hazard string
+	// Allowed, if set, is a clause that says how the turn was free to edit unseen.
+	Allowed string
 	// FlagRejected means that this acpx is too old for a --prompt-retries that
 	// the command did not have of its own.
 	FlagRejected bool
@@ -37,17 +39,18 @@ func (r *Reader) Outcome(f classify.Failure, userRules []classify.UserRule) Outc
 	finding := e.finding()
 	added := r.invocation.rewritable() && !r.invocation.flags.Has(retriesFlag)
 	rejected := added && finding.Failed() && !r.turn.connected && strings.Contains(e.fault().message, "unknown option '"+retriesFlag)
-	return Outcome{Finding: finding, Hazard: e.hazard(finding), FlagRejected: rejected}
+	hazard, allowed := e.hazard(finding)
+	return Outcome{Finding: finding, Hazard: hazard, Allowed: allowed, FlagRejected: rejected}
 }
 
 // CutShort ends the reading of an attempt that retryx stopped, and returns the
 // hazard of running it again, if any.
-func (r *Reader) CutShort() string {
+func (r *Reader) CutShort() (hazard, allowed string) {
 	r.finish()
 	if r.mayBeSession() {
-		return outcomeUnknown
+		return outcomeUnknown, ""
 	}
-	return r.changes()
+	return r.changes(), r.allowed()
 }
 
 func (r *Reader) mayBeSession() bool {
@@ -57,7 +60,6 @@ func (r *Reader) mayBeSession() bool {
 // changes says why the command may have changed something, or is empty.
 func (r *Reader) changes() string {
 	i, approval := r.invocation, r.invocation.approval()
-	hidden := r.format == quietFormat || r.format == undecided
 	switch {
 	case i.Subcommand() == "flow":
 		return "a step of the flow may have changed something"
@@ -69,9 +71,17 @@ func (r *Reader) changes() string {
 		return r.turn.change
 	case r.text.kindUnseen():
 		return "the turn began a tool call that may have changed something"
-	case approval != "" && r.turn.askedToChange:
+	}
+	return ""
+}
+
+// allowed says how a turn may have made a change that it does not show, or is empty.
+func (r *Reader) allowed() string {
+	switch approval := r.invocation.approval(); {
+	case approval == "" || !r.invocation.IsTurn():
+	case r.turn.askedToChange:
 		return "the turn asked for a permission, which " + approval + " may have granted"
-	case approval != "" && hidden:
+	case r.format == quietFormat || r.format == undecided:
 		return "with " + approval + ", the turn may have made a change that the quiet format hides"
 	}
 	return ""
@@ -85,18 +95,18 @@ type ending struct {
 	stderr  remarks
 }
 
-func (e ending) hazard(finding classify.Finding) string {
+func (e ending) hazard(finding classify.Finding) (hazard, allowed string) {
 	switch known := e.fault().known(); {
 	case e.failure.ExitCode == 0:
 	case known == &sessionLostTurn, e.mayBeSession() && e.failure.ExitCode > signalled:
-		return outcomeUnknown
+		return outcomeUnknown, ""
 	case finding.Code == agentDied.code && known == nil && (e.invocation.inSession() || e.stderr.inSession):
 		// A session reports its agent's death, so silence means that the client died.
-		return outcomeUnknown
+		return outcomeUnknown, ""
 	case e.turn.change == "" && e.invocation.IsTurn() && e.neverPrompted(known):
-		return ""
+		return "", ""
 	}
-	return e.changes()
+	return e.changes(), e.allowed()
 }
 
 func (e ending) neverPrompted(known *cause) bool {

@@ -1,6 +1,7 @@
 package acpx
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"regexp"
@@ -69,7 +70,7 @@ func TestOutcomesThatTheScriptedAgentCannotCause(t *testing.T) {
 		"a flow times out":                      {line: "acpx flow run x.ts", exit: 3, code: timedOut.code, hazard: true},
 	} {
 		got, _ := run{Argv: words(c.line), Stdout: c.stdout, Stderr: c.stderr, Exit: c.exit}.judge(5)
-		if got.Finding.Code != c.code || (got.Hazard != "") != c.hazard {
+		if got.Finding.Code != c.code || (got.Hazard+got.Allowed != "") != c.hazard {
 			t.Errorf("%s: got %+v, want %q and hazard %v", name, got, c.code, c.hazard)
 		}
 	}
@@ -131,7 +132,7 @@ func TestCutShort(t *testing.T) {
 	} {
 		reader := parse(c.line).NewReader(nil)
 		_, _ = io.WriteString(reader, c.stdout)
-		if got := reader.CutShort(); !strings.Contains(got, c.want) || c.want == "" && got != "" {
+		if got := cmp.Or(reader.CutShort()); !strings.Contains(got, c.want) || c.want == "" && got != "" {
 			t.Errorf("%s after %q: got %q, want %q", c.line, c.stdout, got, c.want)
 		}
 	}

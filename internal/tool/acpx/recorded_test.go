@@ -66,7 +66,7 @@ func (r run) judge(size int, rules ...classify.UserRule) (Outcome, string) {
 func (r run) check(t *testing.T, size int) {
 	t.Helper()
 	got, answer := r.judge(size)
-	if got.Finding.Class != r.Class || (got.Hazard != "") != r.Hazard || got.FlagRejected {
+	if got.Finding.Class != r.Class || (got.Hazard+got.Allowed != "") != r.Hazard || got.FlagRejected {
 		t.Errorf("%s: got %+v, want class %q and hazard %v", r.ID, got, r.Class, r.Hazard)
 	}
 	if got.Finding.Failed() && (got.Finding.Evidence == "" || got.Finding.Code == "") {

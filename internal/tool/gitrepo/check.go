@@ -93,3 +93,9 @@ func differing[V comparable](a, b map[string]V) []string {
 	slices.Sort(keys)
 	return keys
 }
+
+// IgnoresDir reports whether git ignores the folder that it runs in, where a Mark sees no change.
+func (g Git) IgnoresDir(ctx context.Context) bool {
+	_, err := g.output(ctx, "check-ignore", "--quiet", ".")
+	return err == nil
+}

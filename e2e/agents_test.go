@@ -1,0 +1,132 @@
+//go:build unix
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"retryx/internal/testkit"
+)
+
+// standIns is a sandbox whose PATH has scripts in place of the agents. Commands run in its folder "work".
+type standIns struct{ *sandbox }
+
+// newStandIns takes each agent's name and shell script, which sees the number of its call in $n.
+func newStandIns(t *testing.T, scripts ...string) standIns {
+	t.Helper()
+	s := newSandbox(t)
+	s.expect(s.bash("mkdir bin work tmp"), 0)
+	for i := 0; i < len(scripts); i += 2 {
+		s.write("bin/"+scripts[i], fmt.Sprintf("#!/bin/sh\necho \"$*\" >> ~/%s.calls; n=$(($(wc -l < ~/%[1]s.calls)))\n%s\n", scripts[i], scripts[i+1]))
+	}
+	s.env = append(s.env, "PATH="+s.path("bin")+":"+os.Getenv("PATH"), "TMPDIR="+s.path("tmp"), "RETRYX_DELAY=1ms")
+	return standIns{s}
+}
+
+func (s standIns) work(script string) result { return s.bash("cd work; " + script) }
+
+func (s standIns) calls(agent string) int { return strings.Count(s.read(agent+".calls"), "\n") }
+
+const (
+	inWorkTree = "git init -q; echo a > file; git add file; git commit -qm first; "
+	overloaded = `[ $n -gt 1 ] && { echo done; exit; }; echo 'API Error: 529 Overloaded'; echo 'ERROR: 529 Overloaded' >&2; exit 1`
+)
+
+func TestATurnThatEditedIsNotRerun(t *testing.T) {
+	t.Parallel()
+	testkit.Need(t, "git")
+	const edit, free = "echo b >> file; ", " --dangerously-skip-permissions"
+	for name, c := range map[string]struct {
+		agent, script string
+		exit, calls   int
+	}{
+		"an edit":                   {edit, inWorkTree + "retryx run --defer --fallback 'claude -p' -- claude -p", 1, 1},
+		"an edit in a step":         {edit, inWorkTree + "retryx run -c 'true; claude -p | cat'", 1, 1},
+		"an edit, then a timeout":   {edit + "sleep 600; ", inWorkTree + "retryx run --idle-timeout 3s -c 'true; claude -p'", 124, 1},
+		"an edit in another folder": {"echo b >> work/file; ", inWorkTree + "cd ..; retryx run -- codex exec -C work", 1, 1},
+		"an edit, rolled back":      {edit, inWorkTree + "retryx run --rollback -- claude -p && [ $(wc -l < file) = 2 ]", 0, 2},
+		"an edit and a good turn":   {edit + "n=2; ", inWorkTree + "retryx run -c 'claude -p && [ $(wc -l < file) = 3 ]'", 0, 2},
+		"no edit":                   {"", inWorkTree + "retryx run --log-dir logs --events events -- claude -p" + free + " > out", 0, 2},
+		"no edit but its own logs":  {"", inWorkTree + "retryx run --no-steps -c 'claude -p 2> errors'", 0, 2},
+		"no work tree":              {"", "retryx run -- claude -p", 0, 2},
+		"no work tree, and allowed": {"", "retryx run -- claude -p" + free, 1, 1},
+		"allowed by its settings":   {"", `mkdir .claude; echo '{"permissions":{"allow":["Edit"]}}' > .claude/settings.json; retryx run -- claude -p`, 1, 1},
+		"allowed, and ignored":      {"", inWorkTree + "echo out > .gitignore; mkdir out; cd out; retryx run -- gemini --yolo -p hi", 1, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newStandIns(t, "claude", c.agent+overloaded, "codex", c.agent+overloaded, "gemini", overloaded)
+			got := s.work(c.script)
+			calls := s.calls("claude") + s.calls("codex") + s.calls("gemini")
+			if s.expect(got, c.exit); calls != c.calls || c.exit != 0 && !strings.Contains(got.stderr, "--assume-idempotent") {
+				t.Errorf("%d calls, want %d:\n%s", calls, c.calls, got.stderr)
+			}
+		})
+	}
+}
+
+func TestAnErrorResultWithExitZeroFails(t *testing.T) {
+	t.Parallel()
+	s := newStandIns(t, "claude", `echo '{"type":"result","subtype":"success","is_error":true,"result":"API Error: 529 Overloaded"}'`)
+	s.expect(s.work("retryx run -- claude -p --output-format json"), 65, "attempt 6")
+	s.expect(s.work("retryx run -n 1 -c 'claude -p --output-format json > out.json'"), 65)
+	if s.calls("claude") != 8 {
+		t.Errorf("%d calls", s.calls("claude"))
+	}
+}
+
+// limitedClaude is out of allowance for three hours, but for one model.
+func limitedClaude() string {
+	reset := time.Now().Add(3 * time.Hour).UTC().Format("3:04pm")
+	return `case $* in *sonnet*) echo sonnet; exit;; esac; echo "You've hit your limit · resets ` + reset + ` (UTC)"; exit 1`
+}
+
+func TestASpentAgentIsLeftAloneUntilItsLimitEnds(t *testing.T) {
+	t.Parallel()
+	s := newStandIns(t, "claude", limitedClaude(), "codex", "echo codex")
+	got := s.work(`for i in $(seq 11); do retryx run --fallback 'codex exec' -- claude -p --model opus "job $i"; done`)
+	if s.expect(got, 0, "usage limit for another"); got.stdout != strings.Repeat("codex\n", 11) || s.calls("claude") != 1 {
+		t.Errorf("%q after %d calls", got.stdout, s.calls("claude"))
+	}
+	s.work("for i in $(seq 5); do retryx run -- claude -p --model opus; done")
+	if got = s.work("retryx run --breaker shed --fallback 'codex exec' -- claude -p --model sonnet"); got.stdout != "sonnet\n" {
+		t.Errorf("another model gives %q:\n%s", got.stdout, got.stderr)
+	}
+	if status := s.retryx("status").stdout; !strings.Contains(status, "claude, model opus, is at a usage limit") || !strings.Contains(status, "No key has failures") {
+		t.Errorf("status:\n%s", status)
+	}
+}
+
+func TestAnotherModelCanBeTheFallback(t *testing.T) {
+	t.Parallel()
+	s := newStandIns(t, "claude", limitedClaude())
+	s.expect(s.work("for i in 1 2 3; do retryx run --fallback 'claude -p --model sonnet' -- claude -p || exit; done"), 0)
+	if s.calls("claude") != 4 {
+		t.Errorf("calls:\n%s", s.read("claude.calls"))
+	}
+}
+
+func TestAUsageLimitIsDeferredAndQueuedItemsWaitForIt(t *testing.T) {
+	t.Parallel()
+	s := newStandIns(t, "claude", limitedClaude())
+	s.expect(s.work("retryx run --defer -- claude -p one"), 75, "ready in 2h59m")
+	s.expect(s.work("retryx run --defer -c 'true; claude -p two > log'"), 75, "ready in 2h59m")
+	s.work("retryx queue add -- claude -p three; retryx queue drain; retryx queue drain")
+	if status := s.retryx("status").stdout; !strings.Contains(status, "2 pending, 1 retrying (0 ready now)") || s.calls("claude") != 3 {
+		t.Errorf("after %d calls:\n%s", s.calls("claude"), status)
+	}
+}
+
+func TestAFallbackFollowsAnAgentsAuthFailure(t *testing.T) {
+	t.Parallel()
+	s := newStandIns(t, "claude", "echo 'Invalid API key · Please run /login'; exit 1", "gemini", "echo gemini")
+	for _, command := range []string{"-- claude -p", "-c 'echo hi | claude -p'"} {
+		if got := s.work("retryx run --fallback 'gemini -p hi' " + command); got.exit != 0 || got.stdout != "gemini\n" {
+			t.Errorf("%s: %+v", command, got)
+		}
+	}
+}

@@ -1,0 +1,65 @@
+package tool
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"retryx/internal/command"
+	"retryx/internal/tool/gitrepo"
+)
+
+const treeChanged = "the turn changed the git work tree"
+
+// guardingEdits makes a turn once-only if it changes the git work tree. Where
+// there is none to tell, it is enough that the turn was allowed to edit.
+func (c Call) guardingEdits(attempt Attempt, setup Setup) Attempt {
+	// The tree must be read even when the run is cancelled, for an enclosing run's sake.
+	ctx := context.Background()
+	var mark *gitrepo.Mark
+	if !setup.DryRun && setup.OwnPaths != nil {
+		mark = c.markWorkTree(ctx, setup.OwnPaths())
+	}
+	read := attempt.Read
+	if read == nil {
+		read = func(end End) Reading { return Reading{Finding: end.Classified()} }
+	}
+	attempt.Read = func(end End) Reading {
+		reading := read(end)
+		if mark == nil {
+			reading.Hazard = cmp.Or(reading.Hazard, reading.Allowed)
+		} else if changed, err := mark.Changed(ctx); err != nil {
+			reading.Hazard = cmp.Or(reading.Hazard, "git cannot tell whether "+treeChanged)
+		} else if changed {
+			reading.Hazard = cmp.Or(reading.Hazard, treeChanged)
+		}
+		return reading
+	}
+	return attempt
+}
+
+// markWorkTree returns nil where git would not see an edit.
+func (c Call) markWorkTree(ctx context.Context, own []string) *gitrepo.Mark {
+	if c.Dir = c.expanded(c.Dir); c.own.Writes != nil {
+		c.Outputs = slices.Concat(c.Outputs, c.own.Writes(c))
+	}
+	for _, file := range c.Outputs {
+		own = append(own, command.Within(c.Dir, c.expanded(file)))
+	}
+	git := gitrepo.Git{Dir: c.expanded(c.WorkDir())}
+	tree, err := gitrepo.Open(ctx, git, own...)
+	if err != nil || git.IgnoresDir(ctx) {
+		return nil
+	}
+	mark, _ := tree.Mark(ctx)
+	return mark
+}
+
+// MayEdit reports whether the call, or a command of its script, is a turn that is allowed to edit.
+func (c Call) MayEdit() bool {
+	required, handled := c.Script.Commands()
+	return slices.ContainsFunc(slices.Concat([][]string{c.Argv}, required, handled), func(words []string) bool {
+		inner := Call{Argv: words, Dir: c.Dir, tools: c.tools}.entering(words)
+		return inner.IsTurn() && inner.Begin(Setup{DryRun: true}).MayEdit
+	})
+}
