@@ -36,6 +36,31 @@ func TestClassifyDecidesBothCorpora(t *testing.T) {
 	})
 }
 
+func TestTheEvidenceNamesAFailedTest(t *testing.T) {
+	t.Parallel()
+	testkit.Need(t, "node")
+	s := newSandbox(t)
+	s.write("sum.test.js", `require("node:test")("adds up", () => { throw new Error("connection refused") })`)
+	for _, reporter := range []string{"tap", "spec"} {
+		ended := s.finish(s.command("node", "--test", "--test-reporter", reporter, "sum.test.js"))
+		if got := s.classifyJSON(strings.NewReader(ended.stdout)); got.Code != "CHECK.TEST_FAILED" || !strings.Contains(got.Evidence, "adds up") {
+			t.Errorf("%s: got %+v", reporter, got)
+		}
+	}
+}
+
+func TestTheEvidenceNamesAHeldLock(t *testing.T) {
+	t.Parallel()
+	testkit.Need(t, "git")
+	s := newSandbox(t)
+	s.finish(s.command("git", "init", "-q"))
+	s.write(".git/index.lock", "")
+	ended := s.finish(s.command("git", "add", "-A"))
+	if got := s.classifyJSON(strings.NewReader(ended.stderr)); got.Code != "GIT.LOCK" || !strings.Contains(got.Evidence, "index.lock") {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestClassifyFindsACauseAfter50MBOfProgress(t *testing.T) {
 	t.Parallel()
 	const (

@@ -41,7 +41,8 @@ type roleRule struct {
 
 var roleRules = []roleRule{
 	{reportsError, phrases{
-		"^error|fatal|panic|failure|failed|cannot", "^E:", "^npm error|err", "error:", "Error:", "ERROR", "Exception:", "fatal:",
+		"^error|fatal|panic|failure|failed|cannot", "^E:", "^npm error|err", "error:", "Error:", "ERROR", "Exception:",
+		"fatal:",
 	}, cases{
 		{"Looking for missing plugins\nerror: it broke", codeUnknown},
 	}},
@@ -52,10 +53,10 @@ var roleRules = []roleRule{
 		{"REGION must be set\nError: the step ended with exit code 1", codeInvalidRequest},
 	}},
 	{warns, phrases{
-		"^warning|warn|debug|debug1|debug2|debug3|info|notice", "warning:", "Warning:", "WARNING", "WARN", "[DEBUG]", "[INFO]",
-		"npm warn|notice|http|verbose|verb", "level warning|warn|info", "^W:", "^Ign:", "Error ignored", "non-fatal",
-		"retrying|reconnecting", "will retry", "will try again", "trying again|next", "backing off", "falling back",
-		"tries|try|retries|attempts remaining|left",
+		"^warning|warn|debug|debug1|debug2|debug3|info|notice", "warning:", "Warning:", "WARNING", "WARN", "[DEBUG]",
+		"[INFO]", "npm warn|notice|http|verbose|verb", "level warning|warn|info", "^W:", "^Ign:", "Error ignored",
+		"non-fatal", "retrying|reconnecting", "will retry", "will try again", "trying again|next", "backing off",
+		"falling back", "tries|try|retries|attempts remaining|left",
 	}, cases{
 		{"warning: connection reset\nerror: it broke", codeUnknown},
 		{"WARNING: Retrying after connection refused\nERROR: No matching distribution found", "NET.REFUSED"},
@@ -69,15 +70,16 @@ var roleRules = []roleRule{
 		{"cache not found\nHTTP 503\nRetrying in 5s", "HTTP.503"},
 	}},
 	{givesUp, phrases{
-		"giving|gave up", "not|after|stopped|before retrying", "failed after", "before trying again", "^W: Failed to fetch",
+		"giving|gave up", "not|after|stopped|before retrying", "failed after", "before trying again",
+		"^W: Failed to fetch",
 	}, cases{
 		{"cache not found\nHTTP 503, even after retrying", "HTTP.503"},
 	}},
 	{advises, phrases{
 		"^hint|help|tip", "If", "if you|problem|issue|error", "make sure", "please ensure", "in most cases",
-		"may|might|could be caused|due|because", "can happen|occur if|when", "possible causes|reasons", "try authenticating with",
-		"complete log of run", "please report error", "from versions none", "problem related to network",
-		"may be standard network error", "check ~ network|internet|connection",
+		"may|might|could be caused|due|because", "can happen|occur if|when", "possible causes|reasons",
+		"try authenticating with", "complete log of run", "please report error", "from versions none",
+		"problem related to network", "may be standard network error", "check ~ network|internet|connection",
 	}, cases{
 		{"HTTP 502\nTry authenticating with: gh auth login", "HTTP.502"},
 		{"It broke. If your token has expired, get another.", codeUnknown},
@@ -87,7 +89,8 @@ var roleRules = []roleRule{
 		"layer already exists", ": Already exists", "^HEAD is now at", "^Previous HEAD position", "^Applying:",
 		"^Could not create directory '", "exists skipping", "git: 'credential", "Identity file * not accessible",
 		"registry cache importer", "broken link", "used # of", "approaching * limit", "^skipping",
-		"^access-control-expose-headers", "^checking for|whether|if", "^-- Looking for", "^-- Performing Test", "Still ~ ~ elapsed",
+		"^access-control-expose-headers", "^checking for|whether|if", "^-- Looking for", "^-- Performing Test",
+		"Still ~ ~ elapsed",
 	}, cases{
 		{"1a2b: Layer already exists", codeUnknown},
 		{"a.b: Still creating... [10s elapsed]\nError 400: no", "HTTP.400"},
@@ -100,9 +103,11 @@ var roleRules = []roleRule{
 		{"error: the reply is invalid", codeUnknown},
 	}},
 	{saysBusy, phrases{
-		"pending|queued|in-flight|ongoing|underway|transitioning|concurrent|concurrently|stale", "etag ~ match|mismatch|changed", "not ~ state",
+		"pending|queued|in-flight|ongoing|underway|transitioning|concurrent|concurrently|stale",
+		"etag ~ match|mismatch|changed", "not ~ state",
 		"currently|still|state|status ~ starting|stopping|updating|creating|deleting|modifying|provisioning|running|being|active",
-		"UPDATING", "CREATING", "DELETING", "operation|deployment|build|job|task active", "wait ~ ~ complete|finish|done", "wait until",
+		"UPDATING", "CREATING", "DELETING", "operation|deployment|build|job|task active", "wait ~ ~ complete|finish|done",
+		"wait until",
 	}, cases{
 		{"HTTP 409: an action on it is pending", codeBusy},
 		{"remote: queued behind 3 builds\n ! [remote rejected] a -> a (pre-receive hook declined)", codeBusy},
@@ -114,16 +119,17 @@ var roleRules = []roleRule{
 		{"remote: bad commit message: Survive a bad gateway\n ! [remote rejected] a -> a (hook declined)", codeHookDeclined},
 	}},
 	{connects, phrases{
-		"handshake|gnutls_handshake|kex_exchange_identification|ssh_exchange_identification", "curl 35", "ssl|tls connect",
-		"cannot establish ssl|tls", "ssl connection cannot established", "ssl connection timeout", "before secure tls connection",
-		"during banner exchange", "protocol banner", "exceeded max startups", "booting up",
-		"GnuTLS: * Unable to establish SSL", "connection to server at * failed",
+		"handshake|gnutls_handshake|kex_exchange_identification|ssh_exchange_identification", "curl 35",
+		"ssl|tls connect", "cannot establish ssl|tls", "ssl connection cannot established", "ssl connection timeout",
+		"before secure tls connection", "during banner exchange", "protocol banner", "exceeded max startups",
+		"booting up", "GnuTLS: * Unable to establish SSL", "connection to server at * failed",
 	}, cases{
 		{"curl: (35) Recv failure: Connection reset by peer", "NET.RESET"},
 	}},
 	{saysExists, phrases{
 		"already exist|published|uploaded|taken|pushed|released|merged|registered", "alreadyexists",
-		"name ~ already|still in use", "plan stale", "tag|repository|release immutable", "duplicate key|entry", "unique constraint",
+		"name ~ already|still in use", "plan stale", "tag|repository|release immutable", "duplicate key|entry",
+		"unique constraint",
 	}, cases{
 		{"Error: Saved plan is stale", "TERRAFORM.CONFIG"},
 	}},
