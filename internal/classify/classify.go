@@ -101,7 +101,7 @@ func (r *reading) namedWait(found Finding, now time.Time) time.Duration {
 // the wait tells, or the name of the metric.
 func liftsSoon(f Finding) bool {
 	switch {
-	case f.Code == "HTTP.403", f.Code == "HTTP.413":
+	case f.Code == "HTTP.403", f.Code.isStatus() && f.Class == InvalidRequest:
 		return f.RetryAfter > 0
 	case f.Code != codeQuotaSpent:
 		return false

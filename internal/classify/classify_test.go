@@ -92,8 +92,8 @@ func TestWhatFollowsFromAPassingFaultYieldsToIt(t *testing.T) {
 		"remote: another build is running" + between + declined: codeBusy,
 		`remote: {"message": "502 Bad Gateway"}` + declined:     "HTTP.502",
 		"another build is running" + between + "\nHTTP 400":     "HTTP.400",
-		"HTTP 503\nHTTP 403":         "HTTP.403",
-		"the queued name is invalid": codeInvalidRequest,
+		"HTTP 503\nHTTP 403":                "HTTP.403",
+		"it is queued\nthe name is invalid": codeInvalidRequest,
 	})
 }
 

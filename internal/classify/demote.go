@@ -43,10 +43,10 @@ func (r *reading) demoteByRole() []match {
 		roles := r.roles[m.start.Line]
 		isAdvice := roles&advises != 0 && r.advice[m.start.Line] <= m.start.Column
 		switch {
-		case roles&harmless != 0, m.permanent() && m.weight == vague && roles&namesRemote != 0:
+		case roles&harmless != 0, m.permanent() && m.weight == vague && roles&(namesRemote|saysBusy) != 0:
 			continue
 		case m.weight >= conclusive:
-		case m.permanent() && (isAdvice || roles&warns != 0 && m.weight <= symptom):
+		case m.permanent() && (isAdvice || roles&warns != 0 && m.weight <= symptom || r.isProgress(m.start.Line)):
 			continue
 		case isAdvice:
 			m.weight = faint
@@ -58,6 +58,12 @@ func (r *reading) demoteByRole() []match {
 		kept = append(kept, m)
 	}
 	return kept
+}
+
+// isProgress recognises a line such as "Looking for expired certificates...".
+func (r *reading) isProgress(at int) bool {
+	first, _, _ := strings.Cut(strings.TrimSpace(r.lines[at]), " ")
+	return r.roles[at] == 0 && strings.HasSuffix(first, "ing") && strings.HasSuffix(r.lines[at], "...")
 }
 
 // survivedIn returns a test of whether the command went on past a match, and

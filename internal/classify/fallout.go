@@ -17,9 +17,9 @@ func (r *reading) explains(failure, result match) bool {
 	case !result.permanent() || !failure.transient():
 		return false
 	case result.followsFailedDownload():
-		// A failure that was retried still explains a vague message below it.
-		retried := failure.weight == warned && below > 0 && result.weight <= symptom
-		return (retried || failure.weight >= min(result.weight, symptom)) && !r.wraps(failure, result)
+		// A dropped connection explains what is below it, and a failure that was retried a vague message there.
+		ledTo := below > 0 && (failure.weight == effect || failure.weight == warned && result.weight <= symptom)
+		return (ledTo || failure.weight >= min(result.weight, symptom)) && !r.wraps(failure, result)
 	case result.isBareRefusal():
 		return failure.weight >= symptom && distance <= result.explanationReach() && failure.class != Network && !failure.code.isStatus()
 	default: // a login that timed out was not refused

@@ -11,13 +11,15 @@ var connectRules = []rule{
 		"dns|name lookup|resolution|query failed|error|failure|timeout|timed", "cannot translate host name",
 		"cannot look up", "resolving timed out", "wget: bad address", "cannot contact dns", "unknown MySQL server host",
 		"dial tcp lookup * timeout|refused", "unresolved address", "resolving * failed try again",
-		"cannot find server at", "server not found error", "os error 11001", "host not found", "hostname cannot found",
+		"cannot find server at", "server not found error", "os error 11001", "0x80072ee7", "host not found",
+		"hostname cannot found",
 	}, examples{
 		"fatal: unable to access 'x': Could not resolve host: a", "java.net.UnknownHostException: a",
 		"TypeError: fetch failed\n  [cause]: getaddrinfo EAI_AGAIN a",
 	}, nearMisses{"Could not resolve dependency: a@1"}},
 	{Network, "NET.REFUSED", cause, phrases{
 		"connection|actively refused", "econnrefused", "connection to server * refused", "refused connection",
+		"errno|error 111|10061",
 	}, examples{"ConnectionRefusedError: [Errno 111]"}, nearMisses{"cannot parse docs/connection-refused.md"}},
 	{Network, "NET.UNREACHABLE", cause, phrases{
 		"no route to host", "network|host unreachable|down", "unreachable network|host", "internet disconnected",
@@ -45,7 +47,7 @@ var connectRules = []rule{
 		"connect error|exception|failed", "new|endpoint connection error", "connection attempts failed",
 		"error trying to connect", "dial tcp", "proxyconnect", "tunneling socket cannot", "proxy tunneling failed",
 		"failed connect to", "connect to host * port #", "connection not established", "connection cannot established",
-		"no connection could made", "while waiting for connection",
+		"no connection could made", "connect call failed", "0x80072efd", "while waiting for connection",
 	}, examples{"Error: unable to connect to the builder"}, nearMisses{"error connecting to db: unknown database 'a'"}},
 }
 
@@ -71,7 +73,7 @@ var ambiguousRules = []rule{
 var transferRules = []rule{
 	{Network, "NET.RESET", cause, phrases{
 		"connection reset|aborted|abort", "reset by peer", "econnreset|econnaborted|enetreset", "forcibly closed",
-		"os error 104|10054",
+		"os error 104|10054", "0x80072efe|0x80072eff",
 	}, examples{"The connection was reset"}, nearMisses{"git push origin fix/connection-reset went wrong"}},
 	{Network, "NET.CLOSED", cause, phrases{
 		"socket hang up", "other side closed", "UND_ERR_SOCKET", "empty reply from server", "remote|server disconnected",
@@ -80,7 +82,7 @@ var transferRules = []rule{
 		"transport connection broken", "proxy connect aborted", "no data received", "ERR_EMPTY_RESPONSE",
 		"unexpected end of file from server", "socket connection closed", "ERR_SOCKET_CLOSED", "parser received no bytes",
 		"server returned nothing", "transport closing", "stream ended without", "server conn crashed",
-		"server closed connection unexpectedly", "server gone away", "lost connection to",
+		"server closed connection unexpectedly", "server gone away", "lost connection|contact to|with",
 	}, examples{"config not found\nError: socket hang up"}, nearMisses{"closed 3 issues"}},
 	{Network, "NET.CLOSED", symptom, phrases{
 		"connection|socket|stream|channel|transfer|tunnel closed|lost|terminated|dropped|broken|broke|interrupted|died|disconnected",
@@ -119,6 +121,8 @@ var transferRules = []rule{
 		"corrupt|corrupted|damaged ~ download|archive|tarball|zip",
 		"download|archive|tarball|zip ~ corrupt|corrupted|truncated", "end of central directory",
 		"end-of-central-directory", "bad zip file", "gzip invalid header|checksum", "cannot extract tarball",
+		"invalid gzip header", "not zip file",
+		"xz|bzip2|unzip|tgz|gz * unexpected end", "unexpected error * unexpected end of file", "downloaded * incomplete",
 	}, examples{
 		"ERROR: Wheel 'a' located at /a.whl is invalid.", "zip END header not found",
 	}, nearMisses{"unexpected EOF while parsing"}},
@@ -129,7 +133,7 @@ var transferRules = []rule{
 	}, examples{"verifying module: stream error: stream ID 7"}, nearMisses{"using HTTP/2"}},
 	{Network, "NET.ERROR", cause, phrases{
 		"type error fetch failed", "type error terminated|network", "type error cannot fetch", "type error request to",
-		"local entry not found",
+		"local entry not found", "invalid archive error",
 	}, examples{"TypeError: fetch failed"}, nearMisses{"TypeError: a.fetch is not a function"}},
 	{Network, "NET.ERROR", symptom, phrases{
 		"network|connectivity|transport|communication error|failure|failed|problem|issue|exception",
@@ -149,7 +153,7 @@ var transferRules = []rule{
 		"requests.exceptions.ReadTimeout: no", "Read error (Connection timed out) in headers.",
 	}, nearMisses{"ReadTimeout: 30"}},
 	{Timeout, "TIMEOUT.DEADLINE", cause, phrases{
-		"deadline exceeded|elapsed|reached|expired|passed", "operation|request timed out", "timeout reached",
+		"deadline exceeded|elapsed|reached|expired|passed", "operation|request timed out", "timeout reached", "0x80072ee2",
 		"aborted due to timeout", "api timeout error", "timeout of * exceeded|elapsing",
 	}, examples{"│ context deadline\r\n│ exceeded"}, nearMisses{"the deadline is tomorrow"}},
 	{Timeout, "TIMEOUT.DEADLINE", symptom, phrases{

@@ -21,13 +21,17 @@ var everydayRules = []rule{
 		"mutually exclusive", "exactly|most|only one", "least one", "more than one",
 		"parse|parsing|syntax|type|configuration|config|schema|template|usage error|failed|exception",
 		"error parsing|validating|evaluating|rendering", "unexpected token|character|keyword|symbol|key",
+		"expected one of", "expected string|number|integer|boolean|object|list|array|map",
+		"conflicting|neither|extra|yanked|reserved|absent", "cannot both",
+		"only work|available in|inside|on|with|for", "not available|performed in|on|for ~ region|plan|platform",
 		"cycle in|detected", "dependency|import cycle", "did you mean", "violates|violation",
 	}, examples{
 		"tool: only version 2 is supported", "error: a.yml: duplicate name\nmake: *** [all] Error 1",
 	}, nearMisses{"error: the widget broke", "failed to download a\nthe manifest is invalid", "error: the widget is not green"}},
 	// Something must be done first.
 	{InvalidRequest, codeInvalidRequest, vague, phrases{
-		"must|required|requires|missing|mandatory|needs", "you need", "need to", "you have to", "should not",
+		"must|required|requires|missing|mandatory|needs|needed", "variable|value|name|option|field ~ ~ empty", "not empty",
+		"you need", "need to", "you have to", "should not",
 		"should be set",
 		"please specify|provide|set|install|upgrade|update|use|run|add|remove|choose|select|fix|configure|pass|enable|create|commit",
 		"please rename|define|supply|accept|enter|correct|change|delete|migrate|initialize",
@@ -46,7 +50,8 @@ var everydayRules = []rule{
 		"payment|billing ~ information|method|account",
 	}, examples{"Error: that project is archived"}, nearMisses{"warning: that option is deprecated\nit broke"}},
 	{NotFound, "RESOURCE.NOT_FOUND", vague, phrases{
-		"cannot find|locate|resolve|resolved|located",
+		"cannot find|locate|resolve|resolved|located", "nothing matches|matched",
+		"cannot open|read|write|create|decode ~ file|directory|folder|config|configuration",
 		"no ~ ~ found|specified|provided|defined|configured|matching|matches|named|exists|installed|selected|detected|given",
 	}, examples{
 		"Error: could not find a project named a", "No project was found",
@@ -60,7 +65,7 @@ var everydayRules = []rule{
 		"server|daemon|peer|host|remote ~ disappeared|crashed|died|offline|cancelled|canceled|restarting|restarted|unresponsive",
 		"cancelled|canceled|ended|aborted|terminated by server|remote|peer|other",
 		"networking|internet issue|problem|error|connection", "ssl|tls protocol error", "remote server returned error",
-		"io|i/o error", "bad archive", "error with archive", "invalid archive error",
+		"io|i/o error", "Could not GET", "Could not HEAD", "no answer", "bad archive", "error with archive",
 		"invalid|bad|unexpected|no|incomplete response", "cannot read|write ~ socket|stream", "expected # bytes",
 		"api|service|server|site|registry down", "having trouble|problems|issues",
 		"download|downloaded|re-download ~ again", "re-download", "should of size", "digest mismatch",
@@ -81,6 +86,6 @@ var everydayRules = []rule{
 		"try again", "unavailable|intermittent|transient|unhealthy", "something went wrong", "retry|retried",
 	}, examples{"It broke. Please try again."}, nearMisses{"That name is invalid. Please try again."}},
 	{Timeout, "TIMEOUT.DEADLINE", faint, phrases{
-		"timeout", "context|task|operation|request canceled|cancelled",
+		"timeout", "error waiting", "context|task|operation|request canceled|cancelled",
 	}, examples{"deploy: timeout"}, nearMisses{"the timeout must be positive"}},
 }

@@ -130,7 +130,7 @@ var gitRemoteRules = []rule{
 		"no such ref fetched", "needed single revision", "no names found", "object not exist on server",
 		"missing or corrupt local objects", "lfs objects missing", "no url found for submodule",
 		"no candidates for merging|rebasing", "no submodule mapping found",
-	}, examples{"fatal: couldn't find remote ref a"}, nearMisses{"found the remote ref"}},
+	}, examples{"fatal: couldn't find remote ref a"}, nearMisses{"found the remote ref", "fatal: early EOF\nunknown revision 1a"}},
 }
 
 // gitLocalRules cover what git refuses by itself.

@@ -19,7 +19,8 @@ var limitRules = []rule{
 	}, nearMisses{"x-ratelimit-remaining: 40\nHTTP 403"}},
 	{RateLimit, codeRateLimit, symptom, phrases{
 		"rate limit|limiting", "rate-limit|throttled|throttling", "slow down", "resource exhausted",
-		"too fast|quickly|frequently|often", "too many ~ attempts|calls|updates|operations|deployments",
+		"exceeded|exceeds|many * per minute|second", "too fast|quickly|frequently|often",
+		"too many ~ attempts|calls|updates|operations|deployments",
 	}, examples{"HTTP 400: you are doing that too often"}, nearMisses{"cannot build express-rate-limit"}},
 	{RateLimit, codeRateLimit, quota, phrases{
 		"quota exceeded * per minute|second", "quota exceeded * per # seconds", "quota exceeded * requests_per_minute",

@@ -51,7 +51,7 @@ func numberedRules() []numberedRule {
 			{"reading a.info: 524 Unknown", "HTTP.524"},
 			{"450 unknown words", codeUnknown},
 		}},
-		{httpStatus, hint, phrases{"error|failed|cannot * 429|502|503|504"}, cases{
+		{httpStatus, hint, phrases{"error|failed|cannot * 401|429|502|503|504"}, cases{
 			{"could not get the list of plugins (503)", "HTTP.503"},
 			{"error in the widget at line 503", codeUnknown},
 		}},

@@ -13,7 +13,8 @@ var registryRules = []rule{
 		"not found in any of following sources", "no versions available for", "cannot find * required by",
 		"no crate named", "not provide attribute", "target not found", "no urls in mirrorlist",
 	}, examples{
-		"WARN ECONNRESET. Will retry\nERR_PNPM_NO_MATCHING_VERSION", "WARNING: connection reset\nERROR: no a==9 (from versions: 1.0)",
+		"WARN ECONNRESET. Will retry\nERR_PNPM_NO_MATCHING_VERSION",
+		"WARNING: connection reset\nERROR: no a==9 (from versions: 1.0)",
 	}, nearMisses{"read timed out\nCould not find artifact a"}},
 	// These also end a run that could not reach the index.
 	{NotFound, "PACKAGE.NOT_FOUND", hint, phrases{

@@ -99,18 +99,21 @@ var roleRules = []roleRule{
 		"response|reply|upstream|network|socket|stream|packet|peer|received|cached|chunk|digest|checksum|header|remotely",
 		"state|health|healthy|ready|pending|yet|internal|lease|lock|nonce|replica|leader|bug|still|heartbeat|handshake|proxy",
 		"currently not|cannot", "unexpected error|exception|status", "more details|information|output",
+		"downloaded|wait|restarting|rate|interrupted|incomplete",
 	}, cases{
 		{"error: the reply is invalid", codeUnknown},
+		{"what was downloaded is invalid", codeUnknown},
 	}},
 	{saysBusy, phrases{
 		"pending|queued|in-flight|ongoing|underway|transitioning|concurrent|concurrently|stale",
 		"etag ~ match|mismatch|changed", "not ~ state",
 		"currently|still|state|status ~ starting|stopping|updating|creating|deleting|modifying|provisioning|running|being|active",
 		"UPDATING", "CREATING", "DELETING", "operation|deployment|build|job|task active", "wait ~ ~ complete|finish|done",
-		"wait until",
+		"wait until", "while ~ ~ starting|stopping|updating|running|restarting|being",
 	}, cases{
 		{"HTTP 409: an action on it is pending", codeBusy},
 		{"remote: queued behind 3 builds\n ! [remote rejected] a -> a (pre-receive hook declined)", codeBusy},
+		{"that is not allowed while the copy is running", codeUnknown},
 		{"HTTP 400: error creating it", "HTTP.400"},
 		{"HTTP 403: approval is pending", "HTTP.403"},
 		{"etag: 1a\nHTTP 400", "HTTP.400"},

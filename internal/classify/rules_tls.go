@@ -7,7 +7,8 @@ var tlsRules = []rule{
 		"certificate problem|expired|revoked|invalid|exception",
 		"certificate|cert verify|verification|validation|check failed|failure|error",
 		"cannot verify|validate * certificate", "server verification failed", "cannot get ~ issuer",
-		"signed|self-signed certificate|cert", "certificate|cert not ~ valid", "certificate|authority * not trusted",
+		"self signed certificate|cert", "self-signed certificate|cert", "certificate|cert not ~ valid",
+		"certificate|authority * not trusted",
 		"signed by unknown authority", "x509 certificate|cannot", "certificate subject name", "invalid ~ certificate",
 		"certificate ~ owner not match", "issuer ~ not recognized|trusted", "cannot authenticated with",
 		"remote key not ok", "not match certificate|pinned", "not match host name", "hostname mismatch", "pkix path",
@@ -17,7 +18,7 @@ var tlsRules = []rule{
 		"certificate common name * match", "unknown issuer",
 	}, examples{
 		"schannel: failed: Unknown error (0x80092013)", "code: 'DEPTH_ZERO_SELF_SIGNED_CERT'\nconnection reset",
-	}, nearMisses{"renewed the certificate"}},
+	}, nearMisses{"renewed the certificate", "got a signed certificate", "Removing any invalid certificate...\nit broke"}},
 	{Auth, "TLS.CLIENT_CERTIFICATE", root, phrases{
 		"certificate required", "bad certificate", "bad_certificate", "alert unknown ca", "alert certificate|access",
 		"unknown certificate authority", "no required ssl certificate", "cannot use|load ~ client certificate",
