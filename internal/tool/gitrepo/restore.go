@@ -21,14 +21,16 @@ func (s *Snapshot) restoreFiles(ctx context.Context, paths []string, disk invent
 		return err
 	}
 	defer root.Close()
-	own := s.tree.ownPaths()
-	paths = slices.DeleteFunc(paths, func(path string) bool {
-		return own.covers(path) || disk.skipped[path] && s.tree.isOwnStream(path)
-	})
-	objects, err := s.objectsOf(ctx, paths)
+	objects, err := s.objects(ctx)
 	if err != nil {
 		return err
 	}
+	own := s.tree.ownPaths()
+	paths = slices.DeleteFunc(paths, func(path string) bool {
+		// git did not list a file that is not in the commit: it lies in a submodule that is not checked out, say.
+		was, existed := s.disk.files[path]
+		return existed && !was.mode.IsDir() && objects[path] == "" || own.covers(path) || disk.skipped[path] && s.tree.isOwnStream(path)
+	})
 	if err := s.clear(root, paths, disk); err != nil {
 		return err
 	}
@@ -52,23 +54,15 @@ func (s *Snapshot) restoreFiles(ctx context.Context, paths []string, disk invent
 	return errors.Join(failures...)
 }
 
-// objectsOf finds the saved content of each file, before anything is removed.
-func (s *Snapshot) objectsOf(ctx context.Context, paths []string) (map[string]string, error) {
+// objects returns the saved content of each file, by its id.
+func (s *Snapshot) objects(ctx context.Context) (map[string]string, error) {
 	listing, err := s.tree.git.output(ctx, "ls-tree", "-r", "-z", s.commit)
-	if err != nil {
-		return nil, err
-	}
-	objects := map[string]string{}
+	objects := make(map[string]string, len(s.disk.files))
 	for _, record := range split(listing, "\x00") {
 		entry, path, _ := strings.Cut(record, "\t")
 		objects[path] = entry[strings.LastIndexByte(entry, ' ')+1:]
 	}
-	for _, path := range paths {
-		if was, existed := s.disk.files[path]; existed && !was.mode.IsDir() && objects[path] == "" {
-			return nil, fmt.Errorf("%s is not in %s", path, s.StartRef())
-		}
-	}
-	return objects, nil
+	return objects, err
 }
 
 // clear removes what the attempt left at paths. A folder stays while it holds

@@ -37,7 +37,7 @@ func (r *rollback) run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		disk := r.tree.takeInventory(now, &r.disk)
+		disk := r.takeInventory(now)
 		if moved, err := r.moveNewRepositories(disk); err != nil {
 			return err
 		} else if moved {
@@ -85,8 +85,8 @@ func (r *rollback) restoreHeadAndIndex(ctx context.Context) error {
 		r.work.message += fmt.Sprintf("\n%s was %s", branch, cmp.Or(refs.branches[branch], "deleted"))
 		r.work.parents = append(r.work.parents, refs.branches[branch])
 	}
-	if len(moved) == 0 && refs.head == r.refs.head && bytes.Equal(control.index, r.control.index) &&
-		maps.Equal(control.operation, r.control.operation) {
+	sameOperation := maps.Equal(control.operation, r.control.operation)
+	if sameOperation && len(moved) == 0 && refs.head == r.refs.head && bytes.Equal(control.index, r.control.index) {
 		return nil
 	}
 	if err := r.keep(ctx, commit{}); err != nil {
@@ -95,7 +95,30 @@ func (r *rollback) restoreHeadAndIndex(ctx context.Context) error {
 	if err := r.tree.restoreIndex(r.control); err != nil {
 		return err
 	}
-	return errors.Join(r.tree.restoreRefs(ctx, r.refs, refs), r.tree.restoreOperation(ctx, r.control))
+	if err := r.tree.restoreRefs(ctx, r.refs, refs); err != nil || sameOperation {
+		return err
+	}
+	return r.tree.restoreOperation(ctx, r.control)
+}
+
+// takeInventory lists again what the snapshot listed, and skips again what it skipped.
+func (r *rollback) takeInventory(now status) inventory {
+	own := r.tree.ownPaths()
+	disk := r.tree.scan(len(r.disk.files), func(path string) bool {
+		_, known := r.disk.files[path]
+		return own[path] || r.disk.skipped[path] || !known && now.ignored.covers(path)
+	})
+	// Of the new files, only those that git lists are certain not to be ignored.
+	slices.Sort(now.dirty)
+	for path, state := range disk.files {
+		if _, known := r.disk.files[path]; !known && !state.mode.IsDir() {
+			_, isDirty := slices.BinarySearch(now.dirty, path)
+			if _, isTracked := slices.BinarySearch(now.tracked, path); !isDirty && !isTracked {
+				disk.skip(path)
+			}
+		}
+	}
+	return disk
 }
 
 // keep adds changes to the attempt's commit.
@@ -117,6 +140,9 @@ func (r *rollback) moveNewRepositories(disk inventory) (moved bool, err error) {
 		from := r.tree.abs(folder + "/.git")
 		if state, _ := lstat(from); !state.mode.IsDir() || slices.Contains(r.disk.repositories, folder) {
 			continue
+		}
+		if slices.ContainsFunc(r.nested, func(inner *Snapshot) bool { return isAbsent(inner.tree.gitDir) }) {
+			return false, fmt.Errorf("%s may be a repository that was there before, under a new name", folder)
 		}
 		r.kept.Folder = filepath.Join(r.tree.commonDir, strings.TrimPrefix(r.ref, "refs/"))
 		to := filepath.Join(r.kept.Folder, folder+".git")

@@ -89,13 +89,17 @@ func TestRollbackOverRandomTrees(t *testing.T) {
 		for _, path := range ignoredBefore {
 			ignored[path] = true
 		}
+		maps.DeleteFunc(ignored, func(path string, _ bool) bool {
+			return slices.ContainsFunc(tracked, func(name string) bool { return strings.HasPrefix(name+"/", path+"/") })
+		})
 		for path := range ignored {
-			isTracked := slices.ContainsFunc(tracked, func(name string) bool { return strings.HasPrefix(name+"/", path+"/") })
-			if !isTracked && now[path] != after[path] && !strings.HasPrefix(before[path], "d") {
+			if now[path] != after[path] && !strings.HasPrefix(before[path], "d") {
 				t.Fatalf("%s is ignored, and went from %q to %q", path, after[path], now[path])
 			}
-			// What is ignored stays as the attempt left it, and so do the folders around it.
-			for ; !isTracked && path != "."; path = filepath.Dir(path) {
+		}
+		// What is ignored stays as the attempt left it, and so do the folders around it.
+		for path := range ignored {
+			for ; path != "."; path = filepath.Dir(path) {
 				delete(before, path)
 				delete(now, path)
 			}

@@ -86,6 +86,14 @@ func (s scene) rollBack(attempt string, own ...string) (Kept, error) {
 	return snapshot.Rollback(s.t.Context())
 }
 
+func TestRollbackLeavesTheIndexUpToDate(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, t.TempDir(), "echo a >a; touch -t 200001010000 a; git add a")
+	_, err := s.rollBack("echo x >a")
+	s.check(err)
+	s.expect("git diff-files --name-only", "")
+}
+
 func TestRollbackKeepsTheAttemptsWork(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, t.TempDir(), untidy+"git branch old")
@@ -125,9 +133,10 @@ func TestRollbackInALinkedWorkTree(t *testing.T) {
 func TestRollbackStopsAtWhatItMayNotRemove(t *testing.T) {
 	eachCase(t, map[string]struct{ attempt, stays string }{
 		"cannot be put back": {"rm a; mkdir a; echo x >a/x.o", "a/x.o"},
+		"under a new name":   {"save b; mv n m", "m/.git"},
 		"index.lock":         {"save b; touch .git/index.lock", ".git/index.lock"},
 	}, func(t *testing.T, c struct{ attempt, stays string }) {
-		s := newScene(t, t.TempDir(), "save a; echo '*.o' >.gitignore")
+		s := newScene(t, t.TempDir(), "save a; echo '*.o' >.gitignore; git init -q n")
 		kept, err := s.rollBack(c.attempt)
 		if want := strings.ReplaceAll(filepath.Base(t.Name()), "_", " "); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v", err)

@@ -109,7 +109,7 @@ func (s scene) files() map[string]string {
 func (s scene) state() map[string]string {
 	s.t.Helper()
 	state := s.files()
-	state["(git)"] = s.sh("git status -uno | grep -v 'detached at'; git ls-files -sv; git diff-files --name-only; git for-each-ref refs/heads; git rev-parse -q --verify HEAD || :")
+	state["(git)"] = s.sh("git status -uno | grep -v 'HEAD detached'; git ls-files -sv; git for-each-ref refs/heads; git rev-parse -q --verify HEAD || :")
 	return state
 }
 

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -50,7 +49,8 @@ func (w *WorkTree) snapshot(ctx context.Context, name string) (*Snapshot, error)
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	s.disk = w.takeInventory(now, nil)
+	own := w.ownPaths()
+	s.disk = w.scan(len(now.tracked), func(path string) bool { return own[path] || now.ignored[path] })
 	files := w.commitOf(append(now.dirty, filtered...), s.disk)
 	files.message = "The files before the first attempt"
 	files.parents = append([]string{previousCommit}, s.control.commits()...)
@@ -99,32 +99,6 @@ func (w *WorkTree) filteredFiles(ctx context.Context) ([]string, error) {
 	paths, err := w.git.withEnv("GIT_LITERAL_PATHSPECS=0").
 		output(ctx, "ls-files", "-z", "--", ".", ":(exclude,attr:!filter)", ":(exclude,attr:filter=lfs)")
 	return split(paths, "\x00"), err
-}
-
-// takeInventory lists what is on disk and is ours to change. With a snapshot's
-// inventory, what that one listed or skipped is listed or skipped again.
-func (w *WorkTree) takeInventory(now status, before *inventory) inventory {
-	if before == nil {
-		before = &inventory{}
-	}
-	own := w.ownPaths()
-	disk := w.scan(len(now.tracked)+len(now.dirty), func(path string) bool {
-		_, listed := before.files[path]
-		return own[path] || before.skipped[path] || !listed && now.ignored.covers(path)
-	})
-	// Only what git lists is certain not to be ignored, and to be in the index or saved.
-	listed := make(pathSet, len(now.tracked)+len(now.dirty))
-	for _, path := range slices.Concat(now.tracked, now.dirty) {
-		listed[path] = true
-	}
-	for path, state := range disk.files {
-		if !listed[path] && !state.mode.IsDir() {
-			if _, known := before.files[path]; !known {
-				disk.skip(path)
-			}
-		}
-	}
-	return disk
 }
 
 // commitOf describes paths as they are on disk. A file that must stay as it

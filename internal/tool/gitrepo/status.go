@@ -26,6 +26,7 @@ type status struct {
 	// dirty are the files whose content the index may not hold.
 	dirty   []string
 	ignored pathSet
+	// tracked is in order.
 	tracked []string
 }
 
@@ -49,8 +50,9 @@ func (w *WorkTree) readStatus(ctx context.Context, flags ...string) (status, err
 	for _, record := range split(changes, "\x00") {
 		s.add(record)
 	}
-	for _, record := range split(index, "\x00") {
-		s.tracked = append(s.tracked, record[2:])
+	s.tracked = split(index, "\x00")
+	for i, record := range s.tracked {
+		s.tracked[i] = record[2:]
 		// git status does not look at a file marked assume-unchanged or skip-worktree.
 		if record[0] != 'H' {
 			s.dirty = append(s.dirty, record[2:])
