@@ -22,6 +22,9 @@ type optionFlag struct {
 }
 
 func (f optionFlag) Set(value string) error {
+	if value == "--" {
+		return errors.New("its value is missing (is a variable empty?)")
+	}
 	f.into.Set(*f.option, value)
 	return nil
 }

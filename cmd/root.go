@@ -105,7 +105,13 @@ func group(parent *cobra.Command) *cobra.Command {
 			return usageError(c, errors.New("name a command: "+strings.Join(names, ", ")))
 		}
 		hint := suggest.Hint(args[0], names)
-		if _, err := exec.LookPath(args[0]); (hint == "" || err == nil) && !c.HasParent() {
+		switch _, err := exec.LookPath(args[0]); {
+		case c.HasParent():
+		case args[0] == "version":
+			hint = " (did you mean --version?)"
+		case args[0] == "drain":
+			hint = ` (did you mean "queue drain"?)`
+		case hint == "" || err == nil:
 			hint = " (to retry a program: retryx run -- " + args[0] + " ...)"
 		}
 		return usageError(c, fmt.Errorf("unknown command %q%s", args[0], hint))

@@ -15,7 +15,7 @@ func (a *cli) newWrap() *cobra.Command {
 		Use:     "wrap [flags] [--] CMD [ARG...]",
 		Short:   "Run a script once, and retry each network command in it in place",
 		Example: "  retryx wrap -- ./release.sh\n  retryx wrap -n 5 --timeout 2m -- make -j deps",
-		Long:    "The flags apply to each step, except --deadline and --report, which are for the whole.\nThe exit code is the command's own.",
+		Long:    "The flags apply to each step, except --deadline and --report, which are for the whole.\nThe exit code is the command's own. A STRING stops at its first failure, as under bash -eo pipefail.",
 		RunE: func(c *cobra.Command, args []string) error {
 			return a.run(c.CommandPath(), config.Wrap, wrapsSteps, args)
 		},

@@ -85,20 +85,24 @@ func runStepCases(t *testing.T, cases map[string]stepCase) {
 
 func TestAStepIsRetriedInPlace(t *testing.T) {
 	runStepCases(t, map[string]stepCase{
-		"in a string":           {script: `retryx run -c 'echo >>runs; echo "got $(curl -sS $URL/502,503,200)"'`, runs: 1, requests: 3, stdout: "got 200\n"},
-		"in the short form":     {script: `retryx -n 1 -c 'echo >>runs; curl -fsS $URL/503'`, exit: 22, runs: 1, requests: 2},
-		"under wrap":            {script: `retryx wrap -- sh -c 'echo >>runs; curl -fsS $URL/503,200; exit 7'`, exit: 7, runs: 1, requests: 2, stdout: "200\n", says: "1 step retried (curl)"},
-		"under shims":           {script: `PATH=$(retryx shims):$PATH; curl -fsS $URL/503,200`, requests: 2, stdout: "200\n"},
-		"by the shim's path":    {script: `"$(retryx shims)/curl" -fsS $URL/503,200`, requests: 2, stdout: "200\n"},
-		"in a function":         {script: `job() { echo >>runs; curl -fsS "$URL/$1"; }; export -f job; retryx -- job 503,200`, runs: 1, requests: 2, stdout: "200\n"},
-		"in a fallback":         {script: `retryx run -n 1 --fallback 'echo >>runs; curl -fsS $URL/502,200' -- curl -fsS $URL/503`, runs: 1, requests: 4, stdout: "200\n"},
-		"with its input":        {script: `retryx wrap -c 'echo data | curl -fsS -T - $URL/503,200/'`, requests: 2, stdout: "200data\n\n"},
-		"in a loop":             {script: `seq 3 | retryx wrap -c 'while read n; do curl -fsS $URL/503,200/$n; done'`, requests: 6, stdout: "200\n200\n200\n"},
-		"after its timeout":     {script: `retryx wrap -t 2s -- sh -c 'echo >>runs; curl -fsS $URL/0,200'`, runs: 1, requests: 2, stdout: "200\n"},
-		"by its tool's setting": {script: `echo '{"tools": {"curl": {"max_retries": 5}}}' >c.json; retryx wrap --config c.json -c 'cd /; curl -fs $URL/503'`, exit: 22, requests: 6},
-		"once under a run":      {script: `retryx wrap -- retryx run -n 1 -- curl -fsS $URL/503`, exit: 22, requests: 2},
-		"not with --no-steps":   {script: `retryx run --no-steps -c 'echo >>runs; curl -fsS $URL/503,200'`, runs: 2, requests: 2, stdout: "200\n"},
-		"not in a stream":       {script: `retryx wrap -- curl -NfsS $URL/503,200`, exit: 22, requests: 1, neverSay: "retryx"},
+		"in a string":                  {script: `retryx run -c 'echo >>runs; echo "got $(curl -sS $URL/502,503,200)"'`, runs: 1, requests: 3, stdout: "got 200\n"},
+		"in the short form":            {script: `retryx -n 1 -c 'echo >>runs; curl -fsS $URL/503'`, exit: 22, runs: 1, requests: 2},
+		"under wrap":                   {script: `retryx wrap -- sh -c 'echo >>runs; curl -fsS $URL/503,200; exit 7'`, exit: 7, runs: 1, requests: 2, stdout: "200\n", says: "1 step retried (curl)"},
+		"under shims":                  {script: `PATH=$(retryx shims):$PATH; curl -fsS $URL/503,200`, requests: 2, stdout: "200\n"},
+		"by the shim's path":           {script: `"$(retryx shims)/curl" -fsS $URL/503,200`, requests: 2, stdout: "200\n"},
+		"in a function":                {script: `job() { echo >>runs; curl -fsS "$URL/$1"; }; export -f job; retryx -- job 503,200`, runs: 1, requests: 2, stdout: "200\n"},
+		"in a fallback":                {script: `retryx run -n 1 --fallback 'echo >>runs; curl -fsS $URL/502,200' -- curl -fsS $URL/503`, runs: 1, requests: 4, stdout: "200\n"},
+		"with its input":               {script: `retryx wrap -c 'echo data | curl -fsS -T - $URL/503,200/'`, requests: 2, stdout: "200data\n\n"},
+		"in a loop":                    {script: `seq 3 | retryx wrap -c 'while read n; do curl -fsS $URL/503,200/$n; done'`, requests: 6, stdout: "200\n200\n200\n"},
+		"after its timeout":            {script: `retryx wrap -t 2s -- sh -c 'echo >>runs; curl -fsS $URL/0,200'`, runs: 1, requests: 2, stdout: "200\n"},
+		"by its tool's setting":        {script: `echo '{"tools": {"curl": {"max_retries": 5}}}' >c.json; retryx wrap --config c.json -c 'cd /; curl -fs $URL/503'`, exit: 22, requests: 6},
+		"once under a run":             {script: `retryx wrap -- retryx run -n 1 -- curl -fsS $URL/503`, exit: 22, requests: 2},
+		"captured with 2>&1":           {script: `retryx wrap -c 'got=$(curl -fsS $URL/503,200 2>&1); echo "$got"'`, requests: 2, stdout: "200\n", says: "1 step retried"},
+		"so too under shims":           {script: `PATH=$(retryx shims):$PATH; curl -sS $URL/503,200 >page 2>&1; cat page`, requests: 2, stdout: "200\n"},
+		"in a trap after the deadline": {script: `retryx wrap --deadline 1s -- bash -c 'trap "curl -fsS $URL/200" EXIT; sleep 60'`, exit: 124, requests: 1, stdout: "200\n"},
+		"with no PATH left":            {script: `retryx wrap -c 'env -i "$(command -v curl)" -fsS $URL/200'`, requests: 1, stdout: "200\n", neverSay: "retryx"},
+		"not with --no-steps":          {script: `retryx run --no-steps -c 'echo >>runs; curl -fsS $URL/503,200'`, runs: 2, requests: 2, stdout: "200\n"},
+		"not in a stream":              {script: `retryx wrap -- curl -NfsS $URL/503,200`, exit: 22, requests: 1, neverSay: "retryx"},
 	})
 }
 
@@ -111,6 +115,10 @@ func TestAStepIsMoreCarefulThanARun(t *testing.T) {
 		"a broken channel is no fault":  {script: `retryx wrap -c 'RETRYX_PARENT="$$ 0 /no/such/file" curl -fsS $URL/503,200'`, requests: 2, stdout: "200\n"},
 		"nor is a broken setting":       {script: `retryx wrap -c 'RETRYX_DELAY=soon curl -fsS $URL/200'`, requests: 1, stdout: "200\n", says: "soon"},
 		"a missing tool has no shim":    {script: `r=$(command -v retryx); d=$(PATH=/nowhere $r shims); ls "$d"`},
+		"a wrapper around the shim ends": {
+			script: `mkdir bin; retryx wrap -c 'printf "#!/bin/sh\nexec %s -s \"\$@\"\n" $(command -v curl) >bin/curl; chmod +x bin/curl
+				PATH=$PWD/bin:$PATH; curl -N $URL/200; curl $URL/503,200'`, requests: 3, stdout: "200\n200\n",
+		},
 		"a wrapper that searches PATH ends": {
 			script: `mkdir bin; printf '#!/bin/bash\nexec "$(type -ap curl | grep -vx "$0" | head -1)" "$@"\n' >bin/curl; chmod +x bin/curl
 				PATH=$PWD/bin:$PATH retryx wrap -c 'curl -fsSN $URL/200'`, requests: 1, stdout: "200\n",
@@ -135,6 +143,8 @@ func TestRunsInsideRuns(t *testing.T) {
 			script: `retryx run -c 'echo >>runs; curl -fsS -o page -d x $URL/200; false'`, exit: 1, runs: 1, requests: 1, says: "POST went through",
 		},
 		"so does one that is no step": {script: `retryx run -- sh -c 'echo >>runs; curl -fsS -d x $URL/502 && echo sent'`, exit: 22, runs: 1, requests: 1},
+		"so does one behind xargs":    {script: `seq 2 | retryx run -- xargs -I{} curl -fs -o page -d {} $URL/200,503`, exit: 123, requests: 2},
+		"the hook finds the report":   {script: `retryx run -n 0 --report r --on-failure 'grep -c retries_spent r' -- false 2>&1 | head -1`, stdout: "1\n"},
 		"so does one that is cut":     {script: `retryx run -t 2s -c 'echo >>runs; curl -fsS -d x $URL/0'`, exit: 124, runs: 1, requests: 1, says: "may have been applied"},
 		"--on-retry wants reruns":     {script: `retryx run --on-retry : -c 'echo >>runs; curl -fs $URL/503,503,200'`, runs: 3, requests: 3, stdout: "200\n"},
 		"so does RETRYX_ATTEMPT":      {script: `retryx run -c 'echo >>runs; curl -fs $URL/503,200; echo $RETRYX_ATTEMPT'`, runs: 2, requests: 2, stdout: "200\n2\n"},

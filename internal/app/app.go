@@ -34,7 +34,12 @@ func Run(job engine.Job) (Exit, error) {
 	if settings.DryRun {
 		return Exit{}, StdoutScreen(settings).ShowPlan(engine.PlanOf(p.ctx, job, p.store))
 	}
-	outcome, err := p.perform(p.ctx, job, printer, runner.Options{Stdin: os.Stdin, Stdout: os.Stdout})
+	options := runner.Options{Stdin: os.Stdin, Stdout: os.Stdout}
+	if job.Config.Mode() == config.Step && runner.IsCapturedTogether(os.Stdout, os.Stderr, p.parent.Pid) {
+		// All that is written is then the script's data, so it gets the last attempt's and nothing else.
+		options.HoldStderr, printer.Silent = true, true
+	}
+	outcome, err := p.perform(p.ctx, job, printer, options)
 	return Exit{Code: outcome.ExitCode, Signal: outcome.Signal}, err
 }
 
@@ -48,11 +53,16 @@ type process struct {
 }
 
 func startProcess(resolver *config.Resolver, printer *ui.Printer) *process {
-	location := resolver.Base().State
-	if resolver.Mode() == config.Wait {
+	location, warn := resolver.Base().State, printer.Warn
+	switch resolver.Mode() {
+	case config.Wait:
 		location = state.Nowhere()
+	case config.Step:
+		// A step works without its state, and would repeat the warning for every call.
+		warn = func(string) {}
+	default:
 	}
-	p := &process{store: state.OpenResilient(location, printer.Warn), parent: nested.FindParent()}
+	p := &process{store: state.OpenResilient(location, warn), parent: nested.FindParent()}
 	p.ctx, p.signals = runner.CatchSignals(context.Background())
 	p.shims = engine.Shims{Inherited: shim.Hide(), Own: sync.OnceValue(func() string {
 		folder, err := shim.Folder()
@@ -82,6 +92,7 @@ func (p *process) perform(ctx context.Context, job engine.Job, printer *ui.Print
 	session := runner.Open(p.sessionOptions(job, printer, options))
 	defer session.Close()
 	printer.MidLine, printer.Lines, printer.Polling = session.MidLine, session.Messages(), mode == config.Wait
+	printer.SharesScreen = mode == config.Step
 	job.OnTerminal = len(settings.Expect) > 0 && settings.Extract == "" && settings.Stdout != config.StdoutHold && mode != config.Wait && ui.IsTerminal(options.Stdout)
 
 	e := engine.Engine{Runner: session, Store: p.store, Enqueue: enqueuer(settings, printer), Random: rand.Float64, Parent: p.parent, Shims: p.shims}
@@ -111,7 +122,7 @@ func (p *process) sessionOptions(job engine.Job, printer *ui.Printer, options ru
 	options.Stderr, options.Notify, options.Signals = printer.File, printer.Note, p.signals
 	options.StdinMode, options.StdoutMode = runner.StdinMode(settings.Stdin), runner.StdoutMode(settings.Stdout)
 	options.SpoolLimit, options.KillAfter, options.LogDir = settings.SpoolLimit, settings.KillAfter, settings.LogDir
-	options.Direct, options.HoldStderr = mode == config.Wrap, mode == config.Wait
+	options.Direct, options.HoldStderr = mode == config.Wrap, options.HoldStderr || mode == config.Wait
 	options.DropStdout = settings.Extract != ""
 	if options.Stdin == nil {
 		options.StdinMode = runner.StdinNone

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -31,6 +32,8 @@ func CheckPort(job engine.Job) error {
 	switch {
 	case !isPort && strings.Contains(job.Argv[0], "://"):
 		return errors.New("only tcp://HOST:PORT is polled directly; for a URL, give a command, as in: retryx wait -- curl -fsS URL")
+	case !isPort && len(job.Argv) == 1 && err == nil && filepath.Base(address) == address:
+		return fmt.Errorf("to wait for a port, write tcp://%s", address)
 	case !isPort:
 		return nil
 	case host == "" || err != nil || number == 0:

@@ -28,7 +28,7 @@ func IsShim(argv0 string) bool { return tool.Named(command.NameOf(argv0)).IsShim
 func Shim(argv []string) Exit {
 	name := strings.TrimSuffix(filepath.Base(argv[0]), ".exe")
 	printer := &ui.Printer{Screen: ui.Screen{File: os.Stderr}}
-	path, found := shim.Find(name)
+	path, found := shim.Real(argv[0], name)
 	if !found {
 		printer.Fail(name + ": command not found")
 		return Exit{Code: engine.ExitNotFound}

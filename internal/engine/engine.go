@@ -72,6 +72,10 @@ type Job struct {
 // Deadline returns when a job that starts now must end, or the zero time.
 func (j Job) Deadline(parent nested.Parent) time.Time {
 	limit := j.Config.Base().Deadline
+	if now := time.Now(); !parent.Deadline.IsZero() && now.After(parent.Deadline) {
+		// What starts after the deadline is a trap's cleaning up, which has until the KILL.
+		parent.Deadline = now.Add(j.Config.Base().KillAfter)
+	}
 	if own := time.Now().Add(limit); limit > 0 && (parent.Deadline.IsZero() || own.Before(parent.Deadline)) {
 		return own
 	}

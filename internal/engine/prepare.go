@@ -111,6 +111,7 @@ func (inv *invocation) askDoneIf(ctx context.Context, p progress) progress {
 			p.stop = policy.Stop{Reason: policy.AlreadyDone}
 			return inv.cleared(ctx, p)
 		case !answer.cannotStart && answer.Finding.Class.Verdict() != classify.Transient:
+			inv.emit(Event{Kind: Noted, Message: "--done-if finds the work not done: " + cmp.Or(answer.Finding.Evidence, answer.why)})
 			p.last.hazard = ""
 			return p
 		}

@@ -53,7 +53,7 @@ func (i Inbox) Collect() []Report {
 
 // Parent is an inner run's end of the channel. The zero value is that of a run with none around it.
 type Parent struct {
-	pid  int
+	Pid  int
 	path string
 	// Deadline is zero for none.
 	Deadline time.Time
@@ -69,7 +69,7 @@ func FindParent() Parent {
 	if pid <= 0 || !isRunning(pid) {
 		return Parent{}
 	}
-	parent := Parent{pid: pid, path: fields[2]}
+	parent := Parent{Pid: pid, path: fields[2]}
 	if deadline, _ := strconv.ParseInt(fields[1], 10, 64); deadline > 0 {
 		parent.Deadline = time.UnixMilli(deadline)
 	}
@@ -81,7 +81,7 @@ func (p Parent) Exists() bool { return p.path != "" }
 
 // Tell sends a report, which replaces any earlier one with its ID.
 func (p Parent) Tell(report Report) {
-	if !p.Exists() || !isRunning(p.pid) {
+	if !p.Exists() || !isRunning(p.Pid) {
 		return
 	}
 	line, _ := json.Marshal(report)

@@ -43,3 +43,9 @@ func Exec(path string, argv, env []string) error { return process.Exec(path, arg
 // IsOwnInput reports whether stdin was meant for this process, and is not the
 // rest of what a "while read" loop around it is working through.
 func IsOwnInput(stdin *os.File) bool { return stream.IsOwnInput(stdin) }
+
+// IsCapturedTogether reports whether the script around this process has sent both
+// streams to one pipe or file of its own. enclosing is the retryx above that script, if any.
+func IsCapturedTogether(stdout, stderr *os.File, enclosing int) bool {
+	return stream.IsCapturedTogether(stdout, stderr, enclosing)
+}

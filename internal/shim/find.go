@@ -5,7 +5,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
+
+	"retryx/internal/command"
 )
 
 var self = sync.OnceValue(func() os.FileInfo {
@@ -14,10 +18,30 @@ var self = sync.OnceValue(func() os.FileInfo {
 	return info
 })
 
-// Find returns the real tool: the first on PATH that is neither in a shim folder
-// nor a link to this retryx.
-func Find(name string) (path string, found bool) {
-	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+// Real returns the tool that a shim stands for. word is how the shim was called.
+func Real(word, name string) (path string, found bool) {
+	dirs := filepath.SplitList(os.Getenv("PATH"))
+	if filepath.Base(word) == word {
+		return find(dirs, name)
+	}
+	// Whoever saved the shim's path meant the tool behind it, and not a wrapper put first since.
+	if at := slices.Index(dirs, filepath.Dir(word)); at >= 0 {
+		if path, found = find(dirs[at:], name); found {
+			return path, true
+		}
+	}
+	recorded, _ := os.ReadFile(filepath.Join(filepath.Dir(word), originsFile))
+	for origin := range strings.SplitSeq(string(recorded), "\n") {
+		if command.NameOf(origin) == command.NameOf(name) {
+			dirs = slices.Insert(dirs, 0, filepath.Dir(origin))
+		}
+	}
+	return find(dirs, name)
+}
+
+// find returns the first program in dirs that is neither in a shim folder nor a link to this retryx.
+func find(dirs []string, name string) (path string, found bool) {
+	for _, dir := range dirs {
 		if isFolder(dir) {
 			continue
 		}

@@ -12,10 +12,15 @@ import (
 	"strconv"
 	"strings"
 
+	"retryx/internal/command"
 	"retryx/internal/tool"
 )
 
-const folderPrefix = "retryx-shims-"
+const (
+	folderPrefix = "retryx-shims-"
+	// originsFile lists where the tools were, for a shim that is called with another PATH.
+	originsFile = ".origins"
+)
 
 // Folder returns the folder for this retryx and the tools now on PATH, and makes
 // it if need be. A folder never changes or moves, since build systems record
@@ -25,17 +30,18 @@ func Folder() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var names []string
+	var origins []string
+	dirs := filepath.SplitList(os.Getenv("PATH"))
 	for _, name := range tool.Shimmed() {
-		if _, found := Find(string(name)); found {
-			names = append(names, string(name)+programSuffix)
+		if path, found := find(dirs, string(name)); found {
+			origins = append(origins, path)
 		}
 	}
-	identity := sha256.Sum256([]byte(self + "\x00" + strings.Join(names, " ")))
+	identity := sha256.Sum256([]byte(self + "\x00" + strings.Join(origins, "\n")))
 	var failures []error
 	for _, parent := range parents() {
 		folder := filepath.Join(parent, fmt.Sprintf("%s%x", folderPrefix, identity[:6]))
-		if err = ensure(folder, self, names); err == nil {
+		if err = ensure(folder, self, origins); err == nil {
 			return folder, nil
 		}
 		failures = append(failures, err)
@@ -53,7 +59,7 @@ func parents() []string {
 }
 
 // ensure fills the folder under another name first, so that no one sees half of it.
-func ensure(folder, self string, names []string) error {
+func ensure(folder, self string, origins []string) error {
 	parent := filepath.Dir(folder)
 	if err := makePrivate(parent); err != nil {
 		return err
@@ -66,8 +72,11 @@ func ensure(folder, self string, names []string) error {
 		return err
 	}
 	defer os.RemoveAll(draft)
-	for _, name := range names {
-		if err := link(self, filepath.Join(draft, name)); err != nil {
+	if err := os.WriteFile(filepath.Join(draft, originsFile), []byte(strings.Join(origins, "\n")), 0o600); err != nil {
+		return err
+	}
+	for _, origin := range origins {
+		if err := link(self, filepath.Join(draft, string(command.NameOf(origin))+programSuffix)); err != nil {
 			return err
 		}
 	}

@@ -16,7 +16,7 @@ const curlHTTPError = 22
 var curl = Tool{
 	Names:      "curl",
 	ValueFlags: curlValueFlags,
-	Secrets:    SecretFlags{Flags: "-u --user -U --proxy-user -b", After: "sSfLkviI"},
+	Secrets:    SecretFlags{Flags: "-u --user -U --proxy-user -b -E --cert --proxy-cert", After: "sSfLkviI"},
 	Profile:    classify.Profile{Exits: classify.CurlExits, ErrorBodyExit: curlHTTPError},
 	Target:     curlTarget,
 	Effect:     func(c Call) Effect { return parseCurl(c).effect(c) },

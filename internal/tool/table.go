@@ -25,6 +25,7 @@ var table = []*Tool{
 	&psql, &mysql, &mysqlTools, &sqlite,
 	&mongo, &redis, &sqlcmd,
 	&httpie, &ldap, &archivers, &sevenZip, &ipmitool,
+	&xargs,
 	&checkers, &pytest,
-	&env, &nice, &ionice, &nohup, &builtin, &timed, &stdbuf, &timeout, &flock, &doas, &sudo, &npx,
+	&env, &nice, &ionice, &nohup, &builtin, &timed, &stdbuf, &timeout, &flock, &taskset, &chrt, &doas, &sudo, &npx,
 }

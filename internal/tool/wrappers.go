@@ -35,6 +35,8 @@ var (
 	stdbuf  = Tool{Names: "stdbuf", Wraps: Wrapper{Always: true, ValueFlags: "-i -o -e"}}
 	timeout = Tool{Names: "timeout", Wraps: Wrapper{Always: true, ValueFlags: "-s --signal -k --kill-after", Operands: 1}}
 	flock   = Tool{Names: "flock", Wraps: Wrapper{Always: true, ValueFlags: "-w --wait --timeout -E --conflict-exit-code", Operands: 1}}
+	taskset = Tool{Names: "taskset", Wraps: Wrapper{Always: true, QueryFlags: "-p --pid", Operands: 1}}
+	chrt    = Tool{Names: "chrt", Wraps: Wrapper{Always: true, ValueFlags: "-T -P -D", QueryFlags: "-p --pid", Operands: 1}}
 	doas    = Tool{Names: "doas", Wraps: Wrapper{Always: true, ValueFlags: "-u -C", OwnPath: true}}
 	sudo    = Tool{Names: "sudo", Wraps: Wrapper{
 		Always: true, OwnPath: true, DirFlags: "-D --chdir", QueryFlags: "-l --list -e --edit -b --background",

@@ -9,7 +9,7 @@ const clearLine = "\r\x1b[K"
 
 // countDown shows the seconds left of a wait on a terminal, until the next event.
 func (p *Printer) countDown(wait time.Duration) {
-	if p.Quiet || wait < time.Second || !p.capable() {
+	if p.Quiet || p.SharesScreen || wait < time.Second || !p.capable() {
 		return
 	}
 	p.mu.Lock()

@@ -24,7 +24,7 @@ func ending(o *engine.Outcome) (t tone, lead, rest string) {
 	case o.Kind == engine.OutcomeSuccess && o.Mode == config.Wait:
 		return good, "ready", "after " + span(o.Elapsed)
 	case o.Kind == engine.OutcomeSuccess && len(o.Attempts) == 1 && len(o.Steps) > 0:
-		return good, "succeeded", "after " + span(o.Elapsed) + "; " + stepNews(o.Steps)
+		return good, "done", "after " + span(o.Elapsed) + "; " + stepNews(o.Steps)
 	case o.Kind == engine.OutcomeSuccess && o.Mode == config.Step:
 		return good, "succeeded", fmt.Sprintf("on %s of %s after %s", attemptName(last), o.Tool, span(o.Elapsed))
 	case o.Kind == engine.OutcomeSuccess:
@@ -48,6 +48,10 @@ func ending(o *engine.Outcome) (t tone, lead, rest string) {
 		return bad, "not ready", clauses("after "+span(o.Elapsed)+": "+describe(lastCause(o.Attempts)), comeBack(o.ComeBack), "to wait longer: --deadline")
 	case len(o.Attempts) == 0:
 		return bad, "not run:", o.Detail
+	case o.Reason == policy.RetriesSpent && o.Detail != "":
+		return bad, "failed:", clauses(failureName(last), whyStopped(o), budgetNews(o))
+	case o.Mode == config.Step:
+		return bad, attemptName(last) + " of " + string(o.Tool) + " failed:", clauses(describe(last), whyStopped(o))
 	default:
 		return bad, attemptName(last) + " failed:", clauses(describe(last), whyStopped(o), budgetNews(o))
 	}

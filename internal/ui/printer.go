@@ -18,6 +18,8 @@ import (
 type Printer struct {
 	Screen
 	Quiet, Verbose bool
+	// Silent writes nothing at all, and SharesScreen no countdown, as other steps may be drawing too.
+	Silent, SharesScreen bool
 	// Polling shows a status line in place of a line for each failed attempt.
 	Polling bool
 	// MidLine reports whether the command left its last line unfinished.
@@ -139,6 +141,9 @@ func (p *Printer) say(t tone, lead, rest string) {
 
 // line writes text on a line of its own.
 func (p *Printer) line(text string) {
+	if p.Silent {
+		return
+	}
 	p.stopCountdown()
 	p.mu.Lock()
 	defer p.mu.Unlock()

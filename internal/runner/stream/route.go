@@ -77,16 +77,23 @@ func (s *Streams) wireOutput(w *Wiring, request Request, stdin supply) (err erro
 	if s.stdout.samePlace(s.stderr) && !s.config.HoldStdout && !s.config.HoldStderr {
 		return w.addTogether(s.stderr, request)
 	}
-	if s.config.HoldStderr {
+	// One pipe keeps the order of the two streams.
+	together := s.config.HoldStderr && s.config.HoldStdout && request.Answer == nil && s.stdout.samePlace(s.stderr)
+	switch {
+	case together:
+		w.stderr, err = w.addHeld(s.newHold(s.stderr), 1, 2)
+	case s.config.HoldStderr:
 		w.stderr, err = w.addHeld(s.newHold(s.stderr), 2)
-	} else {
+	default:
 		w.stderr, err = w.addLive(s.stderr, 2)
 	}
 	if err != nil {
 		return err
 	}
+	if w.stderr.observe(request.TapStderr); together {
+		return nil
+	}
 	w.stderr.dispensable = true
-	w.stderr.observe(request.TapStderr)
 	if err = s.wireStdout(w, request, stdin); err == nil {
 		w.stdout.observe(request.Answer, request.TapStdout)
 	}

@@ -82,8 +82,8 @@ func (w *Wiring) addLive(to *sink, numbers ...int) (*relay, error) {
 	return w.addPipe(to, numbers...)
 }
 
-func (w *Wiring) addHeld(held *hold, number int) (*relay, error) {
-	r, err := w.addPipe(held.to, number)
+func (w *Wiring) addHeld(held *hold, numbers ...int) (*relay, error) {
+	r, err := w.addPipe(held.to, numbers...)
 	if err == nil {
 		r.hold = held
 	}
