@@ -33,7 +33,9 @@ func newAgentBox(t *testing.T, faults string) agentBox {
 	testkit.Need(t, "acpx", "node")
 	s := newSandbox(t)
 	s.env = append(s.env, "MOCK_FAULTS="+faults, "MOCK_COUNTER="+s.path("counter"), "MOCK_LOG="+s.path("agent.log"), "RETRYX_DELAY=1ms")
-	return agentBox{s, "node '" + filepath.Join(testkit.Root(), "testdata", "mock-agent.js") + "'"}
+	agent := "node '" + filepath.Join(testkit.Root(), "testdata", "mock-agent.js") + "'"
+	s.env = append(s.env, "AGENT="+agent)
+	return agentBox{s, agent}
 }
 
 // line returns retryx's flags, then an acpx command for the scripted agent.

@@ -52,6 +52,7 @@ func TestATurnThatEditedIsNotRerun(t *testing.T) {
 		"an edit and a good turn":   {edit + "n=2; ", inWorkTree + "retryx run -c 'claude -p && [ $(wc -l < file) = 3 ]'", 0, 2},
 		"no edit":                   {"", inWorkTree + "retryx run --log-dir logs --events events -- claude -p" + free + " > out", 0, 2},
 		"no edit but its own logs":  {"", inWorkTree + "retryx run --no-steps -c 'claude -p 2> errors'", 0, 2},
+		"allowed in another folder": {"", inWorkTree + "retryx run -- claude -p --add-dir .." + free, 1, 1},
 		"no work tree":              {"", "retryx run -- claude -p", 0, 2},
 		"no work tree, and allowed": {"", "retryx run -- claude -p" + free, 1, 1},
 		"allowed by its settings":   {"", `mkdir .claude; echo '{"permissions":{"allow":["Edit"]}}' > .claude/settings.json; retryx run -- claude -p`, 1, 1},
@@ -92,6 +93,7 @@ func TestASpentAgentIsLeftAloneUntilItsLimitEnds(t *testing.T) {
 	if s.expect(got, 0, "usage limit for another"); got.stdout != strings.Repeat("codex\n", 11) || s.calls("claude") != 1 {
 		t.Errorf("%q after %d calls", got.stdout, s.calls("claude"))
 	}
+	s.expect(s.work(`retryx run --fallback 'codex exec' -c 'echo job | claude -p --model opus | tee log'`), 0, "usage limit for another")
 	s.work("for i in $(seq 5); do retryx run -- claude -p --model opus; done")
 	if got = s.work("retryx run --breaker shed --fallback 'codex exec' -- claude -p --model sonnet"); got.stdout != "sonnet\n" {
 		t.Errorf("another model gives %q:\n%s", got.stdout, got.stderr)

@@ -51,6 +51,7 @@ func TestExtractAndValidatorsWithAnyCommand(t *testing.T) {
 	}{
 		{`--extract text -- claude -p hi`, "Sure: {\"a\": 1}\n", "", 0},
 		{`--extract json --expect 're:\A\{' -- claude -p hi`, "{\"a\": 1}\n", "", 0},
+		{`--extract text -c 'echo hi | claude --output-format stream-json -p "$(true)"'`, "Sure: {\"a\": 1}\n", "", 0},
 		{`--extract json --stdout live -- echo 'so [1, 2] it is' 2>&1`, "[1, 2]\n", "", 0},
 		{`--extract text -- printf 'as is'`, "as is", "", 0},
 		{`--extract json -- echo '{"cut": [{"a": 1}, '`, "", "OUTPUT.NOT_JSON", 65},

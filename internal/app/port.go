@@ -40,8 +40,8 @@ func CheckPort(job engine.Job) error {
 		return fmt.Errorf("%q is not tcp://HOST:PORT", job.Argv[0])
 	case len(job.Argv) > 1:
 		return fmt.Errorf("unexpected argument %q after the address", job.Argv[1])
-	case len(job.Config.Base().Expect) > 0:
-		return errors.New("--expect needs a command, as a port gives no output")
+	case len(job.Config.Base().Expect) > 0 || job.Config.Base().Extract != "":
+		return errors.New("--expect or --extract needs a command, as a port gives no output")
 	}
 	return nil
 }

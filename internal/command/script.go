@@ -74,6 +74,22 @@ func (s Script) OnlyCommand() (only Simple, found bool) {
 	return only, len(only.Words) > 0
 }
 
+// LastCommand returns the words of the command that ends the script and its last pipeline, or nil.
+func (s Script) LastCommand() []string {
+	all := sequence(s.statements())
+	if len(all) == 0 {
+		return nil
+	}
+	last := all[len(all)-1].Cmd
+	if pipe, ok := last.(*syntax.BinaryCmd); ok && pipe.Op == syntax.Pipe {
+		last = pipe.Y.Cmd
+	}
+	if call, ok := last.(*syntax.CallExpr); ok {
+		return s.words(call.Args)
+	}
+	return nil
+}
+
 // sequence flattens "a && b; c" into its statements.
 func sequence(statements []*syntax.Stmt) []*syntax.Stmt {
 	var flat []*syntax.Stmt

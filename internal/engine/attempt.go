@@ -70,7 +70,7 @@ func (inv *invocation) execute(ctx context.Context, p progress) judgement {
 	by := inv.job.criteria(inv.redactor)
 	seen, j := inv.checked(ctx, s, watch.finish(seen, by), func(seen observation) judgement { return judge(s, seen, by, attempt) })
 	if j.kept = watch.kept; j.Finding.Failed() && inv.mode != config.Step {
-		j.log = inv.keepLog(seen.Stdout, seen.Stderr, seen.complaint)
+		j.log = inv.logOf(seen.Stdout, seen.Stderr, seen.complaint)
 	}
 	if seen.Ending != runner.Exited && !j.cannotStart && watch.part.Cancel != nil {
 		inv.Runner.RunAside(context.WithoutCancel(ctx), runner.Attempt{Argv: watch.part.Cancel, Timeout: cancelLimit})

@@ -123,7 +123,7 @@ func (e Engine) Run(ctx context.Context, job Job) Outcome {
 		return inv.end(inv.outcomeOf(p).cancelledBy(ctx), p)
 	}
 	own, last := inv.runWithFallbacks(ctx, primary)
-	defer last.release()
+	defer inv.release(last)
 	if inv.snapshot != nil && last.stop.Reason.Succeeded() {
 		// A ref that stays is pruned in time.
 		_ = inv.snapshot.Discard(ctx)

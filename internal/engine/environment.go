@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"encoding/json"
 	"os"
 	"slices"
@@ -104,7 +103,7 @@ func StepFlags() (words []string) {
 // variables tell a command or hook which attempt it is at. Before any failure,
 // those that an enclosing retryx has set are removed.
 func (p progress) variables(s *config.Settings, number int) []string {
-	last := p.failure
+	last, log := p.failure, os.DevNull
 	env := []string{"RETRYX_ATTEMPT=" + strconv.Itoa(number)}
 	if temperature := temperature(s, number); temperature != "" {
 		env = append(env, "RETRYX_TEMPERATURE="+temperature)
@@ -112,6 +111,9 @@ func (p progress) variables(s *config.Settings, number int) []string {
 	if last.Class == "" {
 		return append(env, "RETRYX_LAST_CLASS", "RETRYX_LAST_CODE", "RETRYX_LAST_EXIT", "RETRYX_LAST_ERROR", "RETRYX_LAST_LOG")
 	}
+	if p.log != nil {
+		log = p.log()
+	}
 	return append(env, "RETRYX_LAST_CLASS="+string(last.Class), "RETRYX_LAST_CODE="+string(last.Code),
-		"RETRYX_LAST_EXIT="+strconv.Itoa(last.ExitCode), "RETRYX_LAST_ERROR="+last.Evidence, "RETRYX_LAST_LOG="+cmp.Or(p.log, os.DevNull))
+		"RETRYX_LAST_EXIT="+strconv.Itoa(last.ExitCode), "RETRYX_LAST_ERROR="+last.Evidence, "RETRYX_LAST_LOG="+log)
 }

@@ -1,10 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"time"
 
 	"retryx/internal/classify"
 	"retryx/internal/policy"
@@ -51,20 +50,15 @@ func (inv *invocation) promoted(ctx context.Context, primary subject) (informed 
 		return primary, nil, ""
 	}
 	primary = withHealth(primary)
-	switch limited := inv.limitedFor(ctx, primary); {
-	case limited > 0:
-		why = fmt.Sprintf("%s is at a usage limit for another %v", primary.target, limited.Round(time.Second))
-	case primary.health == policy.Failing:
-		why = string(primary.target) + " is failing"
-	default:
+	if why = inv.usageLimit(ctx, primary); why == "" && primary.health != policy.Failing {
 		return primary, nil, ""
 	}
 	for _, argv := range primary.settings.Fallbacks {
-		if fallback := withHealth(inv.job.fallback(argv, inv.redactor)); fallback.health != policy.Failing && inv.limitedFor(ctx, fallback) == 0 {
+		if fallback := withHealth(inv.job.fallback(argv, inv.redactor)); fallback.health != policy.Failing && inv.usageLimit(ctx, fallback) == "" {
 			sound = append(sound, fallback)
 		}
 	}
-	return primary, sound, why
+	return primary, sound, cmp.Or(why, string(primary.target)+" is failing")
 }
 
 func (inv *invocation) fallBack(ctx context.Context, fallback subject, p progress, why string) progress {

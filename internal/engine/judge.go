@@ -60,7 +60,7 @@ type judgement struct {
 	refused string
 	plain   bool
 	cleanUp func()
-	// kept holds the answer, and log is the file with the end of a failed attempt's output.
+	// kept holds the answer, and log the end of a failed attempt's output.
 	kept  *answerFile
 	log   string
 	steps []nested.Step

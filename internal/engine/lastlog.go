@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"retryx/internal/plaintext"
 )
@@ -12,26 +13,25 @@ import (
 // logTail is how much of each stream is logged. All of it fits into one argument of a command.
 const logTail = 32 << 10
 
-// keepLog writes the file that RETRYX_LAST_LOG names, and returns its path, or "" if it cannot.
-func (inv *invocation) keepLog(streams ...[]byte) string {
-	var text strings.Builder
-	for _, stream := range streams {
-		if cut := len(stream) - logTail; cut > 0 {
-			stream = stream[cut:]
+// lastLog returns the path for RETRYX_LAST_LOG. The file is written when that is first asked for.
+type lastLog func() string
+
+func (inv *invocation) logOf(streams ...[]byte) lastLog {
+	return sync.OnceValue(func() string {
+		// It is made anew, so that nothing else can have taken its name.
+		_ = os.Remove(inv.logPath())
+		file, err := os.OpenFile(inv.logPath(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if err != nil {
+			return os.DevNull
 		}
-		if stream = bytes.Trim(stream, "\n"); len(stream) > 0 {
-			text.WriteString(inv.redactor.Output(strings.ToValidUTF8(plaintext.Of(stream), "")) + "\n")
+		defer file.Close()
+		for _, stream := range streams {
+			if stream = bytes.Trim(stream[max(0, len(stream)-logTail):], "\n"); len(stream) > 0 {
+				_, _ = file.WriteString(inv.redactor.Output(strings.ToValidUTF8(plaintext.Of(stream), "")) + "\n")
+			}
 		}
-	}
-	// It is made anew, so that nothing else can have taken its name.
-	_ = os.Remove(inv.logPath())
-	file, err := os.OpenFile(inv.logPath(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	_, _ = file.WriteString(text.String())
-	return file.Name()
+		return file.Name()
+	})
 }
 
 func (inv *invocation) logPath() string {
@@ -39,9 +39,9 @@ func (inv *invocation) logPath() string {
 	return path
 }
 
-// release frees what the last attempt left for the end of the run.
-func (p progress) release() {
-	if p.last.kept.close(); p.log != "" {
-		_ = os.Remove(p.log)
+// release frees what the attempts have left for the end of the run.
+func (inv *invocation) release(p progress) {
+	if p.last.kept.close(); p.log != nil {
+		_ = os.Remove(inv.logPath())
 	}
 }

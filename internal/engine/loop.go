@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -61,8 +60,7 @@ type progress struct {
 	attempts []Attempt
 	failure  policy.LastFailure
 	budget   policy.Budget
-	// log is the file for RETRYX_LAST_LOG, if there is one.
-	log string
+	log      lastLog
 	// cleanUp, if set, removes what the latest failed attempt left in the way.
 	cleanUp func()
 	steps   []nested.Step
@@ -76,7 +74,7 @@ func (inv *invocation) start() progress {
 		p := progress{runs: item.Runs, failure: item.Last}
 		if item.Last.Class != "" {
 			// The queue keeps no output but the evidence.
-			p.log = inv.keepLog([]byte(item.Last.Evidence))
+			p.log = inv.logOf([]byte(item.Last.Evidence))
 		}
 		return p
 	}
@@ -94,7 +92,10 @@ func (p progress) turningTo(s subject) progress {
 
 // after adds an attempt.
 func (p progress) after(j judgement) progress {
-	p.runs, p.last, p.plain, p.stop, p.log = j.Number, j, j.plain, j.stop, cmp.Or(j.log, p.log)
+	p.runs, p.last, p.plain, p.stop = j.Number, j, j.plain, j.stop
+	if j.log != nil {
+		p.log = j.log
+	}
 	if len(p.lines) > mostLines {
 		p.lines = p.lines[len(p.lines)-mostLines:]
 	}

@@ -51,6 +51,9 @@ func (j Job) fallback(argv []string, redactor *redact.Redactor) subject {
 
 func (j Job) identify(argv []string, redactor *redact.Redactor) subject {
 	call := tool.Identify(argv, j.Dir)
+	if j.Config.Base().Extract != "" {
+		call = call.AsLastAgent()
+	}
 	return subject{call: call, label: sync.OnceValue(func() policy.Tool {
 		if call.IsKnown() {
 			return call.Label()

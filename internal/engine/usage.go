@@ -2,10 +2,12 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"retryx/internal/policy"
 	"retryx/internal/state"
+	"retryx/internal/tool"
 )
 
 // recorded returns the target with an attempt's failure on it.
@@ -16,14 +18,26 @@ func (inv *invocation) recorded(target policy.Target, s subject, j judgement, no
 	return target.Failed(inv.callOf(s), j.asCallFailure(), now)
 }
 
-// limitedFor returns how long a usage limit that is on record still holds for a subject.
-func (inv *invocation) limitedFor(ctx context.Context, s subject) (left time.Duration) {
-	if s.target != "" {
-		inv.Store.Update(ctx, state.Scope{Target: s.target}, func(records *state.Records, now time.Time) {
-			left = records.Target.LimitedFor(inv.callOf(s).Model, now)
+// usageLimit says which usage limit on record stands in a subject's way, as a clause, or is empty.
+// It may be that of an agent inside its script.
+func (inv *invocation) usageLimit(ctx context.Context, s subject) (clause string) {
+	check := func(name policy.TargetName, call tool.Call) {
+		if name == "" || clause != "" {
+			return
+		}
+		inv.Store.Update(ctx, state.Scope{Target: name}, func(records *state.Records, now time.Time) {
+			if left := records.Target.LimitedFor(StoredName(inv.redactor, call.Model()), now); left > 0 {
+				clause = fmt.Sprintf("%s is at a usage limit for another %v", name, left.Round(time.Second))
+			}
 		})
 	}
-	return left
+	if check(s.target, s.call); s.call.Script != "" && !s.call.InScript {
+		required, _ := s.call.Turns()
+		for _, turn := range required {
+			check(turn.Target(), turn)
+		}
+	}
+	return clause
 }
 
 // afterLimit sleeps out the usage limit that the own command left to its fallbacks, now that they have failed too.

@@ -27,6 +27,31 @@ func (c Call) IsTurn() bool {
 	return c.Tool.Agent && (c.Opaque() || c.IsStep() || c.own.IsTurn != nil && c.own.IsTurn(c))
 }
 
+// Turns returns the call if it is a turn, or else the turns in its script. Handled are those whose failure it carries on from.
+func (c Call) Turns() (required, handled []Call) {
+	if c.IsTurn() && (c.Script == "" || c.InScript) {
+		return []Call{c}, nil
+	}
+	among := func(commands [][]string) (turns []Call) {
+		for _, words := range commands {
+			if inner := c.inScript(words); inner.IsTurn() {
+				turns = append(turns, inner)
+			}
+		}
+		return turns
+	}
+	first, second := c.Script.Commands()
+	return among(first), among(second)
+}
+
+// AsLastAgent returns a script that ends in a turn, as in `cat file | agent`, judged as that agent.
+func (c Call) AsLastAgent() Call {
+	if last := c.inScript(c.Script.LastCommand()); last.IsTurn() && !c.Tool.Agent {
+		return c.As(last.Name)
+	}
+	return c
+}
+
 // Model returns the model that a turn uses, or "" for any other call.
 func (c Call) Model() policy.Model {
 	switch {
@@ -73,6 +98,8 @@ type agentCLI struct {
 	// lateReset is how much later than it says a usage limit may end.
 	lateReset time.Duration
 
+	// otherFolders are the flags that let it work where the check of the work tree does not look.
+	otherFolders command.Words
 	// editFlag returns the flag that lets the agent edit, or "". decides means that settings do not count.
 	editFlag func(command.Arguments) (flag string, decides bool)
 	// settings lists its config files, and editSettings the words in them that may let it edit.
@@ -99,6 +126,9 @@ func (a *agentCLI) begin(c Call, setup Setup) Attempt {
 	attempt.Stdout, attempt.Read = output, func(end End) Reading {
 		t := output.finish()
 		reading := Reading{Allowed: cmp.Or(allowed, t.edit)}
+		if c.Scan().Has(a.otherFolders) {
+			reading.Hazard = reading.Allowed
+		}
 		if !end.Stopped {
 			reading.Finding = a.judge(t, end)
 		}

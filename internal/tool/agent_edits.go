@@ -55,11 +55,8 @@ func (c Call) markWorkTree(ctx context.Context, own []string) *gitrepo.Mark {
 	return mark
 }
 
-// MayEdit reports whether the call, or a command of its script, is a turn that is allowed to edit.
+// MayEdit reports whether any of the call's turns is allowed to edit.
 func (c Call) MayEdit() bool {
-	required, handled := c.Script.Commands()
-	return slices.ContainsFunc(slices.Concat([][]string{c.Argv}, required, handled), func(words []string) bool {
-		inner := Call{Argv: words, Dir: c.Dir, tools: c.tools}.entering(words)
-		return inner.IsTurn() && inner.Begin(Setup{DryRun: true}).MayEdit
-	})
+	required, handled := c.Turns()
+	return slices.ContainsFunc(slices.Concat(required, handled), func(turn Call) bool { return turn.Begin(Setup{DryRun: true}).MayEdit })
 }

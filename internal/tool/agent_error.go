@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"retryx/internal/classify"
 	"retryx/internal/plaintext"
@@ -14,34 +15,19 @@ import (
 const (
 	// errorReach is how many lines before the end an error may begin: a stack and a response may follow it.
 	errorReach = 200
-	// closingLines are read where no line is marked as an error.
-	closingLines = 12
+	// mostErrors are tried, since the last may only say that there was one.
+	mostErrors = 3
 
 	codeNoResult classify.Code = "MODEL.EMPTY_RESPONSE"
 )
 
 // judge goes by the turn's final error, and never by its prompt, its transcript or its answer.
 func (a *agentCLI) judge(t turn, end End) classify.Finding {
-	stdout, stderr, inTranscript := plainLines(end.Stdout), plainLines(end.Stderr), false
-	if a.lastSection != nil {
-		stderr, inTranscript = a.lastSection(stderr)
-	}
-	var accounts []string
-	switch {
-	case t.failed:
-		accounts = []string{t.message, t.message + "\n" + t.detail}
-	case t.hasEvents && t.ended && end.ExitCode == 0:
-		return classify.Finding{}
-	case t.hasEvents:
-	case end.ExitCode != 0 && a.answerErrors != nil && len(stdout) > 0:
-		accounts = []string{cmp.Or(markedError(stdout, a.answerErrors), stdout[len(stdout)-1])}
-	case end.ExitCode != 0:
-	case len(stdout) == 1 && opensWith(stdout[0], a.answerErrors):
-		accounts = stdout
-	case len(stdout) > 0 || len(stderr) == 0 || !opensWith(stderr[len(stderr)-1], a.errorOpenings):
+	accounts, failed := a.finalError(t, end)
+	if !failed {
 		return classify.Finding{}
 	}
-	found := firstKnown(end, append(accounts, a.errorsIn(stderr, inTranscript)...))
+	found := firstKnown(end, accounts)
 	switch {
 	case found.Class == classify.Unknown && t.hasEvents && !t.ended && !t.failed && (end.ExitCode == 0 || len(end.Stdout) > 0):
 		return classify.Finding{Class: classify.MalformedOutput, Code: codeNoResult, Evidence: "the agent stopped before the end of its turn"}
@@ -54,6 +40,39 @@ func (a *agentCLI) judge(t turn, end End) classify.Finding {
 	return found
 }
 
+// finalError returns the texts that may tell why the turn failed, the likeliest first.
+func (a *agentCLI) finalError(t turn, end End) (accounts []string, failed bool) {
+	stdout, stderr, inTranscript := plainLines(end.Stdout), plainLines(end.Stderr), false
+	if a.lastSection != nil {
+		stderr, inTranscript = a.lastSection(stderr)
+	}
+	switch accounts = a.errorsIn(stderr, inTranscript); {
+	case t.failed && t.message != "":
+		return []string{t.message, t.message + "\n" + t.detail}, true
+	case t.hasEvents:
+		return append([]string{t.detail}, accounts...), t.failed || !t.ended || end.ExitCode != 0
+	case end.ExitCode != 0 && a.answerErrors != nil && len(stdout) > 0:
+		return slices.Concat(markedErrors(stdout, a.answerErrors, 1), stdout[len(stdout)-1:], accounts), true
+	case end.ExitCode != 0:
+		return append(accounts, markedErrors(stdout, a.errorOpenings, 1)...), true
+	case len(stdout) > 0:
+		return stdout, len(stdout) == 1 && hasAnyPrefix(stdout[0], a.answerErrors)
+	default:
+		return accounts, len(stderr) > 0 && opensWith(stderr[len(stderr)-1], a.errorOpenings)
+	}
+}
+
+// errorsIn reads stderr. In a transcript, only the last marked line can be the agent's own.
+func (a *agentCLI) errorsIn(stderr []string, inTranscript bool) []string {
+	if inTranscript {
+		return markedErrors(stderr, a.errorOpenings, 1)
+	}
+	if marked := markedErrors(stderr, a.errorOpenings, mostErrors); marked != nil || len(stderr) == 0 {
+		return marked
+	}
+	return []string{stderr[len(stderr)-1], strings.Join(stderr, "\n")}
+}
+
 // judgeStderr is for a turn whose stdout is out of sight.
 func (a *agentCLI) judgeStderr(end End) classify.Finding {
 	if end.ExitCode == 0 || end.Stopped {
@@ -62,17 +81,9 @@ func (a *agentCLI) judgeStderr(end End) classify.Finding {
 	return a.judge(turn{}, end)
 }
 
-// errorsIn returns what on stderr may be the final error, the likeliest first.
-func (a *agentCLI) errorsIn(stderr []string, inTranscript bool) []string {
-	if marked := markedError(stderr, a.errorOpenings); marked != "" || len(stderr) == 0 || inTranscript {
-		return []string{marked}
-	}
-	return []string{stderr[len(stderr)-1], strings.Join(stderr[max(0, len(stderr)-closingLines):], "\n")}
-}
-
 // firstKnown classifies each account in turn. If none is recognised, the first is the evidence.
 func firstKnown(end End, accounts []string) (first classify.Finding) {
-	accounts = slices.DeleteFunc(accounts, func(account string) bool { return strings.TrimSpace(account) == "" })
+	accounts = slices.DeleteFunc(accounts, isBlank)
 	if len(accounts) == 0 {
 		accounts = []string{fmt.Sprint("exit status ", end.ExitCode)}
 	}
@@ -88,22 +99,33 @@ func firstKnown(end End, accounts []string) (first classify.Finding) {
 	return first
 }
 
-// markedError returns the lines from the last one that opens an error, or "".
-func markedError(lines, openings []string) string {
+// markedErrors returns the text from each of the last lines that open an error, the last first.
+func markedErrors(lines, openings []string, most int) (errors []string) {
 	lines = lines[max(0, len(lines)-errorReach):]
 	for at, line := range slices.Backward(lines) {
-		if opensWith(line, openings) {
-			return strings.Join(lines[at:], "\n")
+		if len(errors) < most && opensWith(line, openings) {
+			errors = append(errors, strings.Join(lines[at:], "\n"))
 		}
 	}
-	return ""
+	return errors
 }
 
+// opensWith looks past a time or a symbol at the start of the line.
 func opensWith(line string, openings []string) bool {
-	return slices.ContainsFunc(openings, func(opening string) bool { return strings.HasPrefix(line, opening) })
+	bare := strings.TrimLeftFunc(line, func(r rune) bool { return !unicode.IsLetter(r) })
+	if stamp, rest, found := strings.Cut(line, "] "); found && strings.HasPrefix(stamp, "[2") {
+		bare = rest
+	}
+	return hasAnyPrefix(line, openings) || hasAnyPrefix(bare, openings)
+}
+
+func hasAnyPrefix(text string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 // plainLines returns the lines that are not blank, without colour.
 func plainLines(output []byte) []string {
-	return slices.DeleteFunc(strings.Split(plaintext.Of(output), "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+	return slices.DeleteFunc(strings.Split(plaintext.Of(output), "\n"), isBlank)
 }
+
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }

@@ -73,6 +73,7 @@ func TestOnlyAnAgentsFinalErrorIsJudged(t *testing.T) {
 		{"codex exec", "", codexHeader + "\x1b[31mERROR:\x1b[0m You've hit your usage limit. Try again at 3:00 PM.\n", 1, classify.RateLimit, 181 * time.Minute},
 		{"codex exec", "", codexHeader + "codex\nIt is a 503 Service Unavailable.\n", 1, classify.Unknown, 0},
 		{"codex exec", "", codexHeader + "ERROR: unexpected status 503\n", 0, classify.ServerError, 0},
+		{"codex exec", "", codexHeader + "[2030-03-04T12:00:00] ERROR: It broke\n", 1, classify.Unknown, 0},
 		{"codex exec", "done\n", codexHeader + "codex\ndone\n", 0, "", 0},
 		{"codex exec", "", "Not inside a trusted directory and --skip-git-repo-check was not specified.\n", 1, classify.Rejected, 0},
 		{codexJSON, codexStart + `{"type":"turn.failed","error":{"message":"Rate limit reached"}}`, "", 0, classify.RateLimit, 0},
@@ -80,6 +81,7 @@ func TestOnlyAnAgentsFinalErrorIsJudged(t *testing.T) {
 
 		{"gemini -p hi", transcript, "Error executing tool: Authentication failed\n[API Error: Resource has been exhausted (Status: 429)]\n", 1, classify.RateLimit, 0},
 		{"gemini hi", "", "[API Error: You have exhausted your capacity on this model. Your quota will reset after 4h2m.]\n", 1, classify.RateLimit, 242 * time.Minute},
+		{"gemini -p hi", "", "Error when talking to Gemini API\n  status: 503\nAn unexpected critical error occurred:[object Object]\n", 1, classify.ServerError, 0},
 		{"gemini -p hi", "", "Something about a login\n", 41, classify.Auth, 0},
 		{"gemini -p hi -o json", "", "[ERROR] {\n  \"error\": {\n    \"message\": \"The model is overloaded.\",\n    \"code\": 503\n  }\n}\n", 247, classify.ServerError, 0},
 		{"gemini -p hi -o json", "{\n  \"response\": \"401\",\n  \"error\": {\"message\": \"It broke\", \"code\": 429}\n}\n", "", 0, classify.RateLimit, 0},

@@ -72,6 +72,11 @@ func (c Call) entering(words []string) Call {
 	return c
 }
 
+// inScript returns the call that one of the commands of c's script makes.
+func (c Call) inScript(words []string) Call {
+	return Call{Argv: words, Dir: c.Dir, InScript: true, tools: c.tools}.entering(words)
+}
+
 // As returns the call, judged as the named program unless name is empty.
 func (c Call) As(name command.Name) Call {
 	if name != "" {
@@ -152,7 +157,7 @@ func (c Call) EffectWithin(stepsReport bool) Effect {
 	if c.Script != "" && !c.InScript {
 		required, handled := c.Script.Commands()
 		for _, words := range slices.Concat(required, handled) {
-			inner := Call{Argv: words, Dir: c.Dir, InScript: true, tools: c.tools}.entering(words)
+			inner := c.inScript(words)
 			if effect := inner.Effect(); effect.Repeat == OnceOnly && (!stepsReport || !inner.IsStep()) {
 				return effect
 			}

@@ -53,7 +53,8 @@ var claudeCLI = &agentCLI{
 		"Execution error", "Error: Reached max turns", "Error: Exceeded USD budget", "Invalid API key · ", "Not logged in · ",
 	},
 
-	editFlag: claudeEditFlag,
+	otherFolders: "--add-dir -w --worktree",
+	editFlag:     claudeEditFlag,
 	settings: func(c Call, home string) []string {
 		return []string{
 			filepath.Join(cmp.Or(c.getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "settings.json"),

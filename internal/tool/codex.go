@@ -44,12 +44,13 @@ var codexCLI = &agentCLI{
 	printsEvents: func(args command.Arguments) bool { return args.Has(codexJSON) },
 	readEvent:    readCodexEvent,
 
-	errorOpenings: []string{"ERROR: ", "Error: ", "stream error: "},
+	errorOpenings: []string{"ERROR: ", "Error: ", "stream error: ", "■ "},
 	lastSection:   codexLastSection,
 	// It drops the seconds from the time of a reset.
 	lateReset: time.Minute,
 
-	editFlag: codexEditFlag,
+	otherFolders: "--add-dir",
+	editFlag:     codexEditFlag,
 	settings: func(c Call, home string) []string {
 		return []string{filepath.Join(cmp.Or(c.getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml")}
 	},

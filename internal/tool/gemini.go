@@ -49,6 +49,7 @@ var geminiCLI = &agentCLI{
 
 	errorOpenings: []string{"[API Error: ", "[ERROR] ", "Error when talking to Gemini API", "An unexpected critical error occurred"},
 
+	otherFolders: "--include-directories -w --worktree",
 	editFlag: func(args command.Arguments) (flag string, decides bool) {
 		mode := args.Value("--approval-mode")
 		if mode == "yolo" || mode == "auto_edit" {
