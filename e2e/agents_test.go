@@ -132,3 +132,18 @@ func TestAFallbackFollowsAnAgentsAuthFailure(t *testing.T) {
 		}
 	}
 }
+
+func TestATranscriptIsNoEvidence(t *testing.T) {
+	t.Parallel()
+	const transcript = `printf 'user\nfix it\nexec\n--- FAIL: TestLogin\nmain.go:3:1: undefined: x\nfatal: Authentication failed\n'`
+	const limited = `[ $n = 1 ] || exit 0; `
+	for _, command := range []string{"claude -p", "codex exec", "gemini -p hi"} {
+		s := newStandIns(t,
+			"claude", transcript+"; "+limited+"echo 'API Error: 429 rate_limit_error'; exit 1",
+			"codex", transcript+" >&2; "+limited+"echo 'ERROR: exceeded retry limit, last status: 429 Too Many Requests' >&2; exit 1",
+			"gemini", transcript+"; "+limited+"echo '[API Error: Too Many Requests (Status: 429)]' >&2; exit 1")
+		s.expect(s.work("retryx run -- "+command+" >&2"), 0, "rate_limit (")
+		// Were the transcript read, the failed check would be permanent.
+		s.expect(s.work("retryx run -c '"+command+" && { [ -e ran ] || { touch ran; false; }; }'"), 0, "attempt 2")
+	}
+}

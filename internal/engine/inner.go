@@ -78,9 +78,10 @@ func stepsOf(reports []nested.Report) (steps []nested.Step) {
 	return steps
 }
 
-// printedLines returns the errors in an attempt's output: all of a failed one's, or else its inner runs'.
+// printedLines returns what in an attempt's output is no evidence for an enclosing
+// run: all of a failed one's or a transcript, or else its inner runs' errors.
 func printedLines(seen observation, j judgement) (lines []nested.Line) {
-	if j.Finding.Failed() {
+	if j.Finding.Failed() || seen.isTranscript {
 		return nested.LinesOf(seen.Stderr, seen.Stdout)
 	}
 	for _, report := range seen.reports {

@@ -62,7 +62,7 @@ type judgement struct {
 	cleanUp func()
 	// kept holds the answer, and log the end of a failed attempt's output.
 	kept  *answerFile
-	log   string
+	log   lastLog
 	steps []nested.Step
 	lines []nested.Line
 }

@@ -167,7 +167,7 @@ func TestMemoryDoesNotGrowWithTheTranscript(t *testing.T) {
 
 func TestTheManualListsEveryCode(t *testing.T) {
 	t.Parallel()
-	manual, err := os.ReadFile("../../../docs/agents.md")
+	manual, err := os.ReadFile("../../../docs/acpx.md")
 	if err != nil {
 		t.Fatal(err)
 	}
