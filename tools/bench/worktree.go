@@ -13,16 +13,15 @@ func benchWorkTree(w *workspace) error {
 	if err := w.makeLargeRepository(dir); err != nil {
 		return err
 	}
-	// The stand-in for an agent only answers.
-	const agent = "#!/bin/sh\n[ \"$2\" = fine ] || { echo 'API Error: 529 Overloaded'; exit 1; }\necho done\n"
+	// The stand-in for an agent only fails.
+	const agent = "#!/bin/sh\necho 'API Error: 529 Overloaded'; exit 1\n"
 	if err := os.WriteFile(filepath.Join(w.dir, "claude"), []byte(agent), 0o700); err != nil {
 		return err
 	}
 	rows := []struct{ name, script string }{
 		{"`git status`", "exec git status"},
 		{"The snapshot: `run --rollback -- true`", "exec retryx run --rollback -- true"},
-		{"The check's first half: an agent's turn that succeeds", "exec retryx run -- ../claude -p fine"},
-		{"Both halves: a turn that fails", "! retryx run -n 0 --state none -- ../claude -p overloaded"},
+		{"The check, before and after an agent's turn", "! retryx run -n 0 --state none -- ../claude -p hello"},
 		{"The snapshot, an edit and a rollback", `exec retryx run --rollback -d 0 --state none -c '[ $RETRYX_ATTEMPT = 2 ] || { echo x >>new; exit 1; }'`},
 	}
 	var contenders []contender

@@ -5,6 +5,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -22,12 +23,17 @@ type fileState struct {
 
 // inventory is what is on disk: git itself knows nothing of permissions and empty folders.
 type inventory struct {
-	// files holds files, symbolic links and folders.
+	// files holds the files, symbolic links and folders that load has been asked for.
 	files map[string]fileState
 	// skipped is what is there but is not ours to change.
 	skipped pathSet
 	// repositories are the folders that have a .git of their own. What is in them is not listed.
 	repositories []string
+
+	// unloaded has each folder's entries, by its path and a slash. Most runs never roll back, and never need them in files.
+	unloaded map[string][]folderEntry
+	// leavesOut says what to skip, with all that is under it.
+	leavesOut func(path string) bool
 }
 
 func (i inventory) skip(path string) {
@@ -35,62 +41,69 @@ func (i inventory) skip(path string) {
 	i.skipped[path] = true
 }
 
+func (i inventory) load(prefix string) {
+	for _, entry := range i.unloaded[prefix] {
+		switch path := prefix + entry.name; {
+		case entry.name == ".git":
+		case entry.mode&fs.ModeIrregular != 0 || i.leavesOut(path):
+			i.skipped[path] = true
+		case !i.skipped[path]:
+			i.files[path] = entry.fileState
+		}
+	}
+	delete(i.unloaded, prefix)
+}
+
+func (i inventory) loadAll() {
+	for prefix := range i.unloaded {
+		i.load(prefix)
+	}
+}
+
 // scanner walks a work tree, several folders at a time.
 type scanner struct {
-	tree *WorkTree
-	// skip says what to leave out, with all that is under it.
-	skip  func(path string) bool
+	tree  *WorkTree
 	group errgroup.Group
 	mu    sync.Mutex
 	found inventory
 }
 
-func (w *WorkTree) scan(expected int, skip func(path string) bool) inventory {
-	s := scanner{tree: w, skip: skip, found: inventory{files: make(map[string]fileState, expected), skipped: pathSet{}}}
+func (w *WorkTree) scan(leavesOut func(path string) bool) inventory {
+	s := scanner{tree: w, found: inventory{
+		files: map[string]fileState{}, skipped: pathSet{}, unloaded: map[string][]folderEntry{}, leavesOut: leavesOut,
+	}}
 	s.group.SetLimit(runtime.GOMAXPROCS(0))
 	s.visit("")
 	_ = s.group.Wait()
 	return s.found
 }
 
-func (s *scanner) visit(folder string) {
-	for _, inner := range s.read(folder) {
-		if !s.group.TryGo(func() error { s.visit(inner); return nil }) {
+func (s *scanner) visit(prefix string) {
+	for _, entry := range s.read(prefix) {
+		if !entry.mode.IsDir() || entry.name == ".git" || s.found.leavesOut(prefix+entry.name) {
+			continue
+		}
+		if inner := prefix + entry.name + "/"; !s.group.TryGo(func() error { s.visit(inner); return nil }) {
 			s.visit(inner)
 		}
 	}
 }
 
-// read records a folder's entries, and returns those that are folders.
-func (s *scanner) read(folder string) (folders []string) {
+// read records a folder's entries, and returns them.
+func (s *scanner) read(prefix string) []folderEntry {
+	folder := strings.TrimSuffix(prefix, "/")
 	entries, err := readStates(s.tree.abs(folder))
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err != nil {
+	switch {
+	case err != nil:
 		s.found.skipped[folder] = true
-		return nil
-	}
-	if folder != "" && slices.ContainsFunc(entries, func(e folderEntry) bool { return e.name == ".git" }) {
+	case folder != "" && slices.ContainsFunc(entries, func(e folderEntry) bool { return e.name == ".git" }):
 		s.found.repositories = append(s.found.repositories, folder)
-		return nil
+	default:
+		s.found.unloaded[prefix] = entries
 	}
-	if folder != "" {
-		folder += "/"
-	}
-	for _, entry := range entries {
-		name := folder + entry.name
-		switch {
-		case entry.name == ".git":
-		case entry.mode&fs.ModeIrregular != 0 || s.skip(name):
-			s.found.skipped[name] = true
-		default:
-			s.found.files[name] = entry.fileState
-			if entry.mode.IsDir() {
-				folders = append(folders, name)
-			}
-		}
-	}
-	return folders
+	return s.found.unloaded[prefix]
 }
 
 type folderEntry struct {
@@ -123,6 +136,11 @@ func (i inventory) awaitNextTick() {
 	var newest int64
 	for _, state := range i.files {
 		newest = max(newest, state.changed)
+	}
+	for _, entries := range i.unloaded {
+		for _, entry := range entries {
+			newest = max(newest, entry.changed)
+		}
 	}
 	tick := clockTick
 	if newest%int64(time.Second) == 0 {

@@ -31,6 +31,7 @@ func (r *rollback) run(ctx context.Context) error {
 	if err := r.restoreHeadAndIndex(ctx); err != nil {
 		return err
 	}
+	r.disk.loadAll()
 	done := pathSet{}
 	for last := false; !last; {
 		now, err := r.tree.readStatusWithIgnored(ctx)
@@ -104,10 +105,11 @@ func (r *rollback) restoreHeadAndIndex(ctx context.Context) error {
 // takeInventory lists again what the snapshot listed, and skips again what it skipped.
 func (r *rollback) takeInventory(now status) inventory {
 	own := r.tree.ownPaths()
-	disk := r.tree.scan(len(r.disk.files), func(path string) bool {
+	disk := r.tree.scan(func(path string) bool {
 		_, known := r.disk.files[path]
 		return own[path] || r.disk.skipped[path] || !known && now.ignored.covers(path)
 	})
+	disk.loadAll()
 	// Of the new files, only those that git lists are certain not to be ignored.
 	slices.Sort(now.dirty)
 	for path, state := range disk.files {

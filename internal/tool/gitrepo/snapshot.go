@@ -50,7 +50,7 @@ func (w *WorkTree) snapshot(ctx context.Context, name string) (*Snapshot, error)
 		return nil, err
 	}
 	own := w.ownPaths()
-	s.disk = w.scan(len(now.tracked), func(path string) bool { return own[path] || now.ignored[path] })
+	s.disk = w.scan(func(path string) bool { return own[path] || now.ignored[path] })
 	files := w.commitOf(append(now.dirty, filtered...), s.disk)
 	files.message = "The files before the first attempt"
 	files.parents = append([]string{previousCommit}, s.control.commits()...)
@@ -106,6 +106,7 @@ func (w *WorkTree) filteredFiles(ctx context.Context) ([]string, error) {
 func (w *WorkTree) commitOf(paths []string, disk inventory) commit {
 	c := commit{files: map[string]fileState{}}
 	for _, path := range paths {
+		disk.load(path[:strings.LastIndexByte(path, '/')+1])
 		state, exists := disk.files[path]
 		switch {
 		case disk.skipped.covers(path) || state.mode.IsDir():
