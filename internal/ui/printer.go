@@ -98,7 +98,7 @@ func (p *Printer) showRetry(event engine.Event) {
 		return
 	}
 	cause := failureName(event.Attempt) + " from " + string(event.Tool)
-	if event.Target != "" {
+	if event.Target != "" && string(event.Target) != string(event.Tool) {
 		cause += " (" + string(event.Target) + ")"
 	}
 	if !event.Attempt.EvidenceShown || p.Polling {
