@@ -34,10 +34,10 @@ var shapeRules = []rule{
 	}, nearMisses{"● nginx.service - failed"}},
 	// A linter puts its rule's code after the place, or its own name at the end.
 	{Unknown, "CHECK.FAILED", checked, phrases{
-		`^(?:\S+:\d+(?::\d+)?:? (?:[A-Z]{1,4}\d{3,4}\b|.* \[SC\d+\]$)|\S+\.go:\d+(?::\d+)?: .* \([a-z]+\)$|In \S+ line \d+:$)`,
+		`^(?:\S+:\d+(?::\d+)?:? (?:[A-Z]{1,4}\d{3,4}\b|.* \[SC\d+\]$)|\S+\.go:\d+(?::\d+)?: .* \([a-z]+\)$|In (?:\S+\.\w*sh|[^.\s]+) line \d+:$)`,
 	}, examples{
-		"a.py:1:1: F821 undefined name 'b'", "a.go:3:1: a comment is missing (revive)",
-	}, nearMisses{"a.go:3:1: undefined: b"}},
+		"a.py:1:1: F821 undefined name 'b'", "a.go:3:1: a comment is missing (revive)", "In ./a.sh line 3:",
+	}, nearMisses{"a.go:3:1: undefined: b", "In A.php line 3:\nconnection refused"}},
 	{Local, "LOCAL.COMPILE", root, phrases{
 		`^\S+\.(?:[chm]|cc|[ch]pp|cxx|mm|cu|swift|java|kt|scala|zig|hs|dart|f90):\d+(?::\d+)?: (?:fatal )?[eE]rror\b`,
 		`^\S+\.go:\d+:\d+: (?:undefined|cannot use|missing return|invalid operation|not enough|too many|syntax error)`,

@@ -9,6 +9,9 @@ import (
 // at this many of the last places where its rarest word stands.
 const maxTries = 50
 
+// maxBreaks is how many line breaks may part two terms, as when a message is wrapped.
+const maxBreaks = 2
+
 // Find calls found for the matches of each phrase, in no fixed order. A phrase
 // needs at least one word beside its marks.
 func (t *Text) Find(phrases []string, found func(Match)) {
@@ -56,7 +59,7 @@ func (t *Text) place(places []int, i, at, step int, startsLine bool) bool {
 	}
 	for skip := range t.terms[max(i, next)].gap + 1 {
 		to := at + step*(1+skip)
-		if to < 0 || to >= len(t.words) {
+		if to < 0 || to >= len(t.words) || int(t.words[to].line-t.words[at].line)*step > maxBreaks {
 			return false
 		}
 		if t.place(places, next, to, step, startsLine) {

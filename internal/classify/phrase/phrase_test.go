@@ -37,6 +37,7 @@ func TestPhrases(t *testing.T) {
 		{"token|key ~ expired", []string{"Your key has expired", "tokens one two three expired"}, []string{"token 1 2 3 4 expired", "key"}},
 		{"a1 * b1", []string{"a1" + strings.Repeat(" x", longGap) + " b1"}, []string{"a1" + strings.Repeat(" x", longGap+1) + " b1"}},
 		{"--- FAIL:", []string{"  --- FAIL: TestA"}, []string{"FAIL: a", "--- fail:"}},
+		{"a1 * b1", []string{"a1\nx\nb1"}, []string{"a1\nx\nx\nb1"}},
 		{"try * --help", []string{"Try 'ls --help'"}, []string{"try to help"}},
 		{"远端意外", []string{"错误：远端意外挂断"}, []string{"远端"}},
 	} {
