@@ -96,3 +96,20 @@ func TestTwentyRacingPushesAllLand(t *testing.T) {
 	racing.Wait()
 	g.expectPrinted("cd "+g.server.Dir+"; git rev-list --count main; git ls-tree main | wc -l", "21 21")
 }
+
+func TestRebaseDoesNotStrandATag(t *testing.T) {
+	t.Parallel()
+	g := newGitScene(t)
+	g.rivalPush()()
+	g.expect(g.bash("cd work; retryx wrap --rebase -- sh -ec 'git tag -am v2 v2; git push; git push --tags'"), 1, "refs/tags/v2 is on a commit")
+	g.expectPrinted("git -C work ls-remote --tags origin", "")
+}
+
+func TestALostRaceSuggestsRebase(t *testing.T) {
+	t.Parallel()
+	g := newGitScene(t)
+	g.rivalPush()()
+	for _, line := range []string{"git -C work push", "git -C work status; git -C work push"} {
+		g.expect(g.retryx("run", "-c", line), 1, "push again: --rebase")
+	}
+}

@@ -56,7 +56,7 @@ func (j judgement) refusal(s *config.Settings) policy.Stop {
 		stop.Reason = policy.Aborted
 	case j.retryMatched || warmer || j.lostRace && s.Rebase || s.RetryOn.Match(j.Finding, j.failure):
 		return policy.Stop{}
-	case j.lostRace:
+	case tool.IsLostRace(j.Finding) && !s.Rebase:
 		stop.Reason, stop.Detail = policy.NotSelected, "to rebase and push again: --rebase"
 	default:
 		stop.Reason = policy.NotSelected

@@ -11,7 +11,7 @@ import (
 )
 
 // gitPushFlags are the long flags that take a value or bear on what is sent.
-const gitPushFlags command.Words = "--all --branches --delete --exec --follow-tags --force --force-with-lease --mirror " +
+const gitPushFlags command.Words = "--all --branches --delete --exec --force --force-with-lease --mirror " +
 	"--prune --push-option --receive-pack --recurse-submodules --repo --tags"
 
 // withFullFlags spells out those of flags that are abbreviated, as git allows.
@@ -41,7 +41,7 @@ func (c gitCall) push() gitrepo.Push {
 	remote, _ := c.remote()
 	return gitrepo.Push{
 		Remote: remote, Refspecs: c.args.Operands[min(1, len(c.args.Operands)):],
-		All: c.isOn("--all --branches"), Tags: c.isOn("--tags"), FollowTags: c.isOn("--follow-tags"),
+		All: c.isOn("--all --branches"), Tags: c.isOn("--tags"),
 		Mirror: c.isOn("--mirror"), Prune: c.isOn("--prune"), Delete: c.isOn("-d --delete"),
 		Force: c.isOn("-f --force") || c.isOn("--force-with-lease"),
 	}
@@ -86,7 +86,7 @@ func pinGitPush(ctx context.Context, c Call) (args []string, switches bool, err 
 func (c gitCall) readPush(end End) Reading {
 	found := end.Classified()
 	return Reading{
-		Finding: found, LostRace: found.Code == codeLostRace,
+		Finding: found, LostRace: IsLostRace(found),
 		AlreadyDone: end.InDoubt && end.ExitCode == 1 && c.findsAllDeleted(string(end.Stderr)),
 	}
 }

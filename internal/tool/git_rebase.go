@@ -39,6 +39,9 @@ func (c Call) Rebase(ctx context.Context, fetch Fetch) (argv []string, err error
 	return c.WithArgs(call.argsFor(*other)), nil
 }
 
+// IsLostRace reports whether a failure is that of a push which someone else's came before.
+func IsLostRace(found classify.Finding) bool { return found.Code == codeLostRace }
+
 // RebaseFailure describes an error of Rebase. lost is the push's own failure.
 func RebaseFailure(err error, lost classify.Finding) classify.Finding {
 	found := classify.Finding{Class: lost.Class, Code: lost.Code, Evidence: "cannot rebase: " + strings.Join(strings.Fields(err.Error()), " ")}

@@ -17,7 +17,7 @@ type Push struct {
 	Remote   string
 	Refspecs []string
 	// Force stands for --force-with-lease too.
-	All, Tags, FollowTags, Mirror, Prune, Delete, Force bool
+	All, Tags, Mirror, Prune, Delete, Force bool
 }
 
 // IsPinned reports whether the push already names its remote and each ref that it sends.
@@ -56,7 +56,6 @@ func (g Git) Pin(ctx context.Context, push Push) (Pinned, error) {
 	pinned := Pinned{Push: push}
 	pinned.Remote = r.remote
 	pinned.Mirror = push.Mirror || r.config.isTrue("remote."+r.remote+".mirror")
-	pinned.FollowTags = push.FollowTags || r.config.isTrue("push.followtags")
 	if pinned.Mirror || push.Delete {
 		return pinned, nil
 	}

@@ -31,7 +31,7 @@ func (g Git) Rebase(ctx context.Context, push Push, network Network) (*Pinned, e
 	if err != nil {
 		return nil, err
 	}
-	r := rebase{git: g.withoutHooks(), push: pinned.Push, spec: spec}
+	r := rebase{git: g.withoutHooks(), remote: pinned.Remote, spec: spec}
 	if r.old, err = g.output(ctx, "rev-parse", "--verify", spec.source+"^{commit}"); err != nil {
 		return nil, err
 	}
@@ -77,9 +77,9 @@ func branchToRebase(push Push) (refspec, error) {
 
 // rebase is one call of Rebase.
 type rebase struct {
-	git  Git
-	push Push
-	spec refspec
+	git    Git
+	remote string
+	spec   refspec
 	// local is the branch that moves, HEAD if that is detached, or "" for a commit named by its id.
 	local string
 	// tree is nil unless local is checked out.
@@ -131,7 +131,7 @@ func (r *rebase) findLocalRef(ctx context.Context, typed Push) error {
 
 // fetch sets onto and base. It changes no remote-tracking branch, on which a later --force-with-lease relies.
 func (r *rebase) fetch(ctx context.Context, user Git, into string, network Network) error {
-	remote, err := r.git.pushedTo(ctx, r.push.Remote)
+	remote, err := r.git.pushedTo(ctx, r.remote)
 	if err != nil {
 		return err
 	}
@@ -158,7 +158,7 @@ func (r *rebase) fetch(ctx context.Context, user Git, into string, network Netwo
 // run returns the rebased commit.
 func (r *rebase) run(ctx context.Context) (string, error) {
 	upstream := r.upstream(ctx)
-	if err := r.checkTags(ctx); err != nil {
+	if err := r.checkTags(ctx, upstream); err != nil {
 		return "", err
 	}
 	scratch, err := r.git.addScratch(ctx, r.old)
@@ -187,7 +187,7 @@ func (r *rebase) run(ctx context.Context) (string, error) {
 // upstream returns the commit after which ours begin. As git pull --rebase
 // does, it leaves out those that the remote once had and has since dropped.
 func (r *rebase) upstream(ctx context.Context) string {
-	tracking := "refs/remotes/" + r.push.Remote + "/" + strings.TrimPrefix(r.spec.destination, branchPrefix)
+	tracking := "refs/remotes/" + r.remote + "/" + strings.TrimPrefix(r.spec.destination, branchPrefix)
 	fork, _ := r.git.output(ctx, "merge-base", "--fork-point", tracking, r.old)
 	if fork == "" || fork == r.base || r.git.run(ctx, "merge-base", "--is-ancestor", fork, r.onto) == nil {
 		return r.onto
@@ -195,20 +195,11 @@ func (r *rebase) upstream(ctx context.Context) string {
 	return fork
 }
 
-// checkTags refuses to leave a pushed tag on a commit that the branch will not have.
-func (r *rebase) checkTags(ctx context.Context) error {
-	if !r.push.FollowTags && len(r.push.Refspecs) == 1 {
-		return nil
-	}
-	listing, err := r.git.output(ctx, "for-each-ref", "--format=%(objecttype) %(refname)", "--merged", r.old, "--no-merged", r.onto, tagPrefix)
-	for _, line := range split(listing, "\n") {
-		kind, tag, _ := strings.Cut(line, " ")
-		if r.push.FollowTags && kind == "tag" || slices.ContainsFunc(r.push.Refspecs, func(text string) bool {
-			_, sent := parseRefspec(text).apply(tag)
-			return sent
-		}) {
-			return fmt.Errorf("%s is pushed too, and is on a commit that would be rewritten", tag)
-		}
+// checkTags refuses to leave a tag on a commit that the branch will not have: this push or the next would publish it.
+func (r *rebase) checkTags(ctx context.Context, upstream string) error {
+	tag, err := r.git.output(ctx, "for-each-ref", "--count=1", "--format=%(refname)", "--merged", r.old, "--no-merged", upstream, tagPrefix)
+	if tag != "" {
+		return fmt.Errorf("%s is on a commit that would be rewritten", tag)
 	}
 	return err
 }
