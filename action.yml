@@ -37,6 +37,8 @@ inputs:
     description: With true, a push that lost a race is rebased and pushed again
   rollback:
     description: With true, the work tree is put back before each retry and fallback
+  extract:
+    description: With text or json, stdout is the answer alone
   done-if:
     description: A command that tells whether a failed attempt did its work after all
   key:
@@ -81,6 +83,7 @@ runs:
         INPUT_FALLBACK: ${{ inputs.fallback }}
         INPUT_REBASE: ${{ inputs.rebase }}
         INPUT_ROLLBACK: ${{ inputs.rollback }}
+        INPUT_EXTRACT: ${{ inputs.extract }}
         INPUT_DONE_IF: ${{ inputs.done-if }}
         INPUT_KEY: ${{ inputs.key }}
         INPUT_STATE: ${{ inputs.state }}
