@@ -2,7 +2,6 @@ package classify
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -38,7 +37,7 @@ func (r *reading) judge(f Failure) Finding {
 	if best.weight > 0 && best.weight >= byExit.weight {
 		return Finding{Class: best.class, Code: best.code, Evidence: r.quote(best, f.Mask), Work: r.work(best)}
 	}
-	found := Finding{Class: byExit.class, Code: byExit.code, Evidence: "exit status " + strconv.Itoa(f.ExitCode)}
+	found := Finding{Class: byExit.class, Code: byExit.code, Evidence: "exit status " + ExitText(f.ExitCode)}
 	if line := r.closingLine(); line >= 0 {
 		found.Evidence = f.Excerpt(r.lines[line])
 	}

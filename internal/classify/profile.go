@@ -1,7 +1,9 @@
 package classify
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 )
 
 // Profile is what is known of a program beyond its messages.
@@ -72,7 +74,27 @@ func (p Profile) explainExit(exitCode int) meaning {
 			return m
 		}
 	}
+	switch status := uint32(exitCode); {
+	case status == windowsInterrupt:
+		return meaning{Cancelled, "PROCESS.INTERRUPTED", absolute}
+	case isWindowsCrash(status):
+		return meaning{Unknown, "PROCESS.CRASHED", symptom}
+	}
 	return meaning{class: Unknown, code: codeUnknown}
+}
+
+// windowsInterrupt is STATUS_CONTROL_C_EXIT.
+const windowsInterrupt = 0xC000013A
+
+// isWindowsCrash is true of the system's error statuses, and of the exceptions of C++ and .NET.
+func isWindowsCrash(status uint32) bool { return status>>28 == 0xC || status>>28 == 0xE }
+
+// ExitText writes an exit code as its system's documents do: Windows' statuses in hexadecimal.
+func ExitText(exitCode int) string {
+	if status := uint32(exitCode); status >= 1<<31 {
+		return fmt.Sprintf("0x%08X", status)
+	}
+	return strconv.Itoa(exitCode)
 }
 
 func (p Profile) messagesOnStdout(f Failure) []byte {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"retryx/internal/classify"
 	"retryx/internal/command"
 	"retryx/internal/config"
 	"retryx/internal/nested"
@@ -53,7 +54,7 @@ func (inv *invocation) runAside(ctx context.Context, s subject, a aside) asideRe
 	case seen.Ending == runner.TimedOut:
 		result.why = a.name + " was stopped by --deadline"
 	default:
-		result.why = fmt.Sprintf("%s failed with exit %d", a.name, result.ExitCode)
+		result.why = fmt.Sprintf("%s failed with exit %s", a.name, classify.ExitText(result.ExitCode))
 	}
 	return result
 }

@@ -88,11 +88,11 @@ func failureName(a engine.Attempt) string {
 	case found.Class != classify.Unknown:
 		return fmt.Sprintf("%s (%s)", found.Class, found.Code)
 	case found.Code.Matches("CHECK.*"):
-		return fmt.Sprintf("a check failed (%s, exit %d)", found.Code, a.ExitCode)
+		return fmt.Sprintf("a check failed (%s, exit %s)", found.Code, classify.ExitText(a.ExitCode))
 	case found.Code.Matches("UNKNOWN"):
-		return fmt.Sprintf("unrecognised failure (%s, exit %d)", found.Class, a.ExitCode)
+		return fmt.Sprintf("unrecognised failure (%s, exit %s)", found.Class, classify.ExitText(a.ExitCode))
 	default:
-		return fmt.Sprintf("%s (exit %d)", found.Code, a.ExitCode)
+		return fmt.Sprintf("%s (exit %s)", found.Code, classify.ExitText(a.ExitCode))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"retryx/internal/classify"
 	"retryx/internal/config"
 	"retryx/internal/engine"
 	"retryx/internal/policy"
@@ -60,7 +61,7 @@ func lastFailure(o *engine.Outcome) string {
 }
 
 func summaryRow(name string, o *engine.Outcome) string {
-	outcome := fmt.Sprintf("%s (exit %d)", o.Kind, o.ExitCode)
+	outcome := fmt.Sprintf("%s (exit %s)", o.Kind, classify.ExitText(o.ExitCode))
 	if o.Kind == engine.OutcomeSuccess {
 		outcome = "recovered"
 	}
