@@ -1,3 +1,7 @@
+//go:build unix
+
+// Not for Windows: it runs go, which Wine does not have.
+
 // Package internal holds the tests of the project's shape.
 package internal
 

@@ -92,3 +92,8 @@ func syncFolder(dir string) error {
 	}
 	return errors.Join(err, folder.Close())
 }
+
+const appendMode = os.O_WRONLY | os.O_APPEND
+
+// awaitTurnToAppend does nothing: O_APPEND keeps writes apart.
+func awaitTurnToAppend(*os.File) {}

@@ -31,6 +31,7 @@ func (f fileSegments) append(ctx context.Context, name string, record []byte) (i
 		return 0, err
 	}
 	defer file.Close()
+	awaitTurnToAppend(file)
 	if _, err := file.Write(record); err != nil {
 		return 0, err
 	}
@@ -40,7 +41,7 @@ func (f fileSegments) append(ctx context.Context, name string, record []byte) (i
 // open opens a segment for appending. Between two tries, another writer may
 // create the file or rename it.
 func (f fileSegments) open(ctx context.Context, name string) (file *os.File, err error) {
-	const flag, tries = os.O_WRONLY | os.O_APPEND | onlyPlain, 5
+	const flag, tries = appendMode | onlyPlain, 5
 	for range tries {
 		if file, err = os.OpenFile(f.path(name), flag, 0); !errors.Is(err, fs.ErrNotExist) && !robustio.IsEphemeralError(err) {
 			return file, err

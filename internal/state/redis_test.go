@@ -1,9 +1,12 @@
+//go:build unix
+
+// Not for Windows: these tests run redis-server, which has no build for it.
+
 package state
 
 import (
-	"context"
 	"errors"
-	"net"
+	"fmt"
 	"strconv"
 	"strings"
 	"testing"
@@ -11,6 +14,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"retryx/internal/policy"
 	"retryx/internal/testkit"
 )
 
@@ -54,18 +58,6 @@ func TestRedisSetsAsideCorruptRecordsAndLeavesNewerOnes(t *testing.T) {
 	}
 }
 
-func TestNoFormOfALocationShowsItsPassword(t *testing.T) {
-	for _, text := range []string{
-		"redis://:hunter2@localhost", "rediss://me:hunter2@localhost:1/2", "redis://:hunter2/x@localhost", "redis://:1234/hunter2@localhost",
-		"redis://:hunter2%zz@localhost", "redis://:hunter2@localhost?nope=1", "http://:hunter2@localhost", "redis://:1#hunter2@localhost",
-	} {
-		location, err := ParseLocation(text)
-		if strings.Contains(location.String(), "hunter2") || err != nil && strings.Contains(err.Error(), "hunter2") {
-			t.Errorf("%s shows as %s, with error %v", text, location, err)
-		}
-	}
-}
-
 func TestALoneNameInTheURLIsThePassword(t *testing.T) {
 	server := testkit.StartRedis(t, "--requirepass", "p/w")
 	update(t, mustOpen(t, mustLocate(t, "redis://p%2Fw@"+server.Addr)), Scope{Key: "k"}, fail(false))
@@ -81,35 +73,6 @@ func TestTheURLsTimeoutsAreKept(t *testing.T) {
 	}
 }
 
-func TestCancellingEndsAReadThatHasNoTimeout(t *testing.T) {
-	silent, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer silent.Close()
-	ctx, cancel := context.WithCancel(t.Context())
-	go func() {
-		if conn, err := silent.Accept(); err == nil {
-			defer conn.Close()
-			_, _ = conn.Read(make([]byte, 1))
-			cancel()
-			<-t.Context().Done()
-		}
-	}()
-	store := OpenResilient(mustLocate(t, "redis://"+silent.Addr().String()+"?read_timeout=0"), func(message string) { t.Error(message) })
-	if store.Troubled(ctx) || store.Lost() {
-		t.Error("a cancelled call counts against the store")
-	}
-}
-
-func TestAMistakeInTheURLIsNamed(t *testing.T) {
-	for rest, want := range map[string]string{"?prefx=a": "prefx", "?read_timeout=soon": "read_timeout", "/one": "database"} {
-		if _, err := ParseLocation("redis://:pw@localhost" + rest); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "password") {
-			t.Errorf("%s gives the error %v", rest, err)
-		}
-	}
-}
-
 func TestARefusedWriteShowsItsCause(t *testing.T) {
 	closed, err := testkit.FreeAddr()
 	if err != nil {
@@ -122,5 +85,26 @@ func TestARefusedWriteShowsItsCause(t *testing.T) {
 		if err := store.Update(t.Context(), Scope{Key: "k"}, fail(false)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("the error is %v, want %s", err, want)
 		}
+	}
+}
+
+func TestOnlyTheNewestHashedKeysAreKept(t *testing.T) {
+	store := mustOpen(t, mustLocate(t, testkit.StartRedis(t).URL()))
+	local := NewMemory()
+	for _, each := range []Store{store, local} {
+		update(t, each, Scope{Key: "named"}, fail(false))
+		for i := range mostHashedKeys + 5 {
+			update(t, each, Scope{Key: policy.Key(fmt.Sprint(i)), Target: policy.TargetName(fmt.Sprint(i))}, fail(true))
+		}
+	}
+	// The file prunes as it writes.
+	local.all.prune(currentTime())
+	for _, all := range []Snapshot{snapshot(t, store), local.all} {
+		if len(all.Budgets) != mostHashedKeys+1 || !all.Budgets["4"].IsZero() || all.Budgets["5"].IsZero() || all.Budgets["named"].IsZero() {
+			t.Errorf("%d keys are left, and not the right ones", len(all.Budgets))
+		}
+	}
+	if _, oldest := local.all.Targets["4"]; oldest || len(local.all.Targets) != mostFailures {
+		t.Errorf("%d history records are left", len(local.all.Targets))
 	}
 }

@@ -1,3 +1,7 @@
+//go:build unix
+
+// Not for Windows: these tests run git, which Wine does not have.
+
 package tool_test
 
 import (
