@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
+	"strings"
 	"time"
 
 	"retryx/internal/config"
@@ -54,7 +56,7 @@ func openRecords(ctx context.Context, job engine.Job, deadline time.Time, printe
 }
 
 func (r *records) open(flag config.Name, path string, mode int) (*record, error) {
-	if path == "" {
+	if path == "" || strings.EqualFold(path, os.DevNull) {
 		return nil, nil
 	}
 	if path == "-" {
@@ -97,7 +99,8 @@ func (r *records) bounded(call func() error) error {
 func leadsTo(path string, file *os.File) bool {
 	byName, nameErr := os.Stat(path)
 	open, openErr := file.Stat()
-	return nameErr == nil && openErr == nil && os.SameFile(byName, open)
+	// On Windows, os.SameFile finds pipes and devices all alike.
+	return nameErr == nil && openErr == nil && os.SameFile(byName, open) && (runtime.GOOS != "windows" || open.Mode().IsRegular())
 }
 
 // write records an event. A file that fails is reported once, and the run goes on.

@@ -3,8 +3,6 @@ package app
 import (
 	"fmt"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"retryx/internal/command"
 	"retryx/internal/config"
@@ -26,7 +24,7 @@ func IsShim(argv0 string) bool { return tool.Named(command.NameOf(argv0)).IsShim
 
 // Shim stands in for the tool that argv names. It retries a step, and becomes the tool for any other call.
 func Shim(argv []string) Exit {
-	name := strings.TrimSuffix(filepath.Base(argv[0]), ".exe")
+	name := shim.ToolName(argv[0])
 	printer := &ui.Printer{Screen: ui.Screen{File: os.Stderr}}
 	path, found := shim.Real(argv[0], name)
 	if !found {

@@ -9,7 +9,10 @@ type Name string
 func NameOf(word string) Name {
 	name := strings.ToLower(word[strings.LastIndexAny(word, `/\`)+1:])
 	name, _, _ = strings.Cut(name, "@")
-	return Name(strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd"))
+	for _, extension := range [...]string{".exe", ".cmd", ".bat"} {
+		name = strings.TrimSuffix(name, extension)
+	}
+	return Name(name)
 }
 
 // Words is a list of words with a space between each two.

@@ -26,7 +26,7 @@ type Simple struct {
 
 // ScriptIn returns the STRING of `sh -c STRING`, or "".
 func ScriptIn(argv []string) Script {
-	const shells Words = "sh bash dash zsh"
+	const shells Words = "sh bash dash zsh " + OwnShell
 	if len(argv) == 0 || !shells.Has(string(NameOf(argv[0]))) {
 		return ""
 	}

@@ -1,6 +1,7 @@
 package command_test
 
 import (
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,7 +13,7 @@ import (
 func TestOnlyCommand(t *testing.T) {
 	t.Parallel()
 	for script, want := range map[command.Script]command.Simple{
-		`set -x; cd a && cd 'b c' && A=1 prog "$TO" 2>&1`: {Words: []string{"prog", "$TO"}, Env: []string{"A=1"}, Dir: "a/b c"},
+		`set -x; cd a && cd 'b c' && A=1 prog "$TO" 2>&1`: {Words: []string{"prog", "$TO"}, Env: []string{"A=1"}, Dir: filepath.Join("a", "b c")},
 		"export A=1\nprog x >log y":                       {Words: []string{"prog", "x", "y"}, Env: []string{"A=1"}, Redirected: true, Outputs: []string{"log"}},
 		"prog && make":                                    {},
 		"prog | tee log":                                  {},

@@ -14,6 +14,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// OwnShell is the name under which retryx runs a string itself, on Windows without bash.
+const OwnShell = "retryx-sh"
+
 // trySetPipefail goes before a string for sh, which may lack the option.
 // "command" keeps that from ending the shell.
 const trySetPipefail = "command set -o pipefail 2>/dev/null || :; "
@@ -81,13 +84,6 @@ func needsShell(first string) bool {
 	return first == "" || first[0] == '%' || strings.Contains(first, "=") || builtins.Has(first) || syntax.IsKeyword(first)
 }
 
-func inShell(text string) []string {
-	if _, err := exec.LookPath("bash"); err == nil {
-		return []string{"bash", "-eo", "pipefail", "-c", text}
-	}
-	return []string{"sh", "-ec", trySetPipefail + text}
-}
-
 // AsFunction returns the arguments that call an exported bash function, if argv
 // names one. A program of that name comes first, since the function may be what
 // called retryx.
@@ -100,3 +96,5 @@ func AsFunction(argv []string) (call []string, isFunction bool) {
 	}
 	return slices.Concat([]string{"bash", "-c", `"$0" "$@"`}, argv), true
 }
+
+func inBash(bash, text string) []string { return []string{bash, "-eo", "pipefail", "-c", text} }

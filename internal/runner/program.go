@@ -21,12 +21,13 @@ func CatchSignals(parent context.Context) (context.Context, *Signals) {
 }
 
 // Main runs the program, which returns its exit code or the signal to die of. It
-// must be called from main, as it also serves as the runner's helper process and
-// as a container's init.
+// must be called from main, as it also serves as the runner's helper process, as
+// a container's init and as a shell for Windows.
 func Main(program func() (code int, signal os.Signal)) {
 	if stream.ServeAsHelper(os.Args[1:]) {
 		return
 	}
+	process.ServeAsShell(os.Args)
 	process.ReapOrphansDuring(func() {
 		code, signal := program()
 		if signal != nil {

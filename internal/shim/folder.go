@@ -37,7 +37,7 @@ func Folder() (string, error) {
 			origins = append(origins, path)
 		}
 	}
-	identity := sha256.Sum256([]byte(self + "\x00" + strings.Join(origins, "\n")))
+	identity := sha256.Sum256([]byte(self + edition() + "\x00" + strings.Join(origins, "\n")))
 	var failures []error
 	for _, parent := range parents() {
 		folder := filepath.Join(parent, fmt.Sprintf("%s%x", folderPrefix, identity[:6]))
@@ -76,14 +76,16 @@ func ensure(folder, self string, origins []string) error {
 		return err
 	}
 	for _, origin := range origins {
-		if err := link(self, filepath.Join(draft, string(command.NameOf(origin))+programSuffix)); err != nil {
+		if self, err = link(self, filepath.Join(draft, string(command.NameOf(origin))), origin); err != nil {
 			return err
 		}
 	}
-	if err := os.Rename(draft, folder); err != nil && !errors.Is(err, os.ErrExist) {
-		return err
+	err = os.Rename(draft, folder)
+	if _, missing := os.Stat(folder); missing == nil {
+		// Another retryx may have made it first.
+		return nil
 	}
-	return nil
+	return err
 }
 
 func isFolder(dir string) bool { return strings.HasPrefix(filepath.Base(dir), folderPrefix) }

@@ -5,12 +5,18 @@ package shim
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"syscall"
 )
 
-const programSuffix = ""
+// ToolName returns the tool that a shim started as argv0 stands for.
+func ToolName(argv0 string) string { return filepath.Base(argv0) }
 
-func link(self, path string) error { return os.Symlink(self, path) }
+// edition is empty, since a symbolic link leads to whichever retryx is installed.
+func edition() string { return "" }
+
+// link makes the shim at path for the tool at origin. It returns the retryx for the next one to link to.
+func link(self, path, _ string) (string, error) { return self, os.Symlink(self, path) }
 
 // makePrivate refuses a folder in which someone else could plant a program.
 func makePrivate(folder string) error {

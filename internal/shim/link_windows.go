@@ -1,19 +1,43 @@
 package shim
 
-import "os"
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
 
-const programSuffix = ".exe"
+// ToolName returns the tool that a shim started as argv0 stands for.
+func ToolName(argv0 string) string {
+	return strings.TrimSuffix(strings.ToLower(filepath.Base(argv0)), ".exe")
+}
 
-// link makes a hard link, as a symbolic one takes a privilege. Across volumes it copies once.
-func link(self, path string) error {
-	if os.Link(self, path) == nil {
-		return nil
+// edition tells apart the files that have stood at retryx's path, since a hard link keeps the old one.
+func edition() string {
+	if self() == nil {
+		return ""
+	}
+	return fmt.Sprint(self().Size(), self().ModTime().UnixNano())
+}
+
+// link makes a hard link, as a symbolic one takes a privilege. Across volumes it
+// copies, and returns the copy for the next shim to link to.
+func link(self, path, origin string) (string, error) {
+	program := path + ".exe"
+	// Programs call a batch file by its full name, such as npm.cmd.
+	if extension := strings.ToLower(filepath.Ext(origin)); extension == ".cmd" || extension == ".bat" {
+		if err := os.WriteFile(path+extension, []byte(`@"%~dp0`+filepath.Base(program)+"\" %*\r\n"), 0o700); err != nil {
+			return "", err
+		}
+	}
+	if os.Link(self, program) == nil {
+		return self, nil
 	}
 	content, err := os.ReadFile(self)
 	if err != nil {
-		return err
+		return "", err
 	}
-	return os.WriteFile(path, content, 0o700)
+	return program, os.WriteFile(program, content, 0o700)
 }
 
 // makePrivate relies on the profile's access rights.

@@ -76,6 +76,9 @@ func IsByteStream(file *os.File, socket bool) bool {
 	return err == nil && kind == unix.SOCK_STREAM && unconnected == nil
 }
 
+// CanWatch reports whether Backlog and AwaitData work on a pipe.
+func CanWatch(*os.File) bool { return true }
+
 // IsInherited reports whether retryx was started with this descriptor, as all
 // that it opens itself close on exec.
 func IsInherited(number int) bool {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"sync"
 	"syscall"
 	"time"
 	"unsafe"
@@ -15,8 +16,10 @@ import (
 
 const (
 	pipeSize = 1 << 20
-	// pollInterval is how often a silent pipe is checked: Windows cannot wait on an anonymous one.
-	pollInterval = 5 * time.Millisecond
+	// Windows cannot wait on an anonymous pipe. A silent one is checked after an
+	// eighth of the time that it has been silent, but within these bounds.
+	shortestPoll = 100 * time.Microsecond
+	longestPoll  = 20 * time.Millisecond
 )
 
 // Pipe returns a blocking pipe.
@@ -31,13 +34,29 @@ func Pipe() (r, w *os.File, err error) {
 // FeedPipe returns a pipe to be written with Latch.Write.
 func FeedPipe() (r, w *os.File, err error) { return Pipe() }
 
+// pipeInfo is FILE_PIPE_LOCAL_INFORMATION. It can be had of either end of a pipe.
+type pipeInfo struct {
+	_      [5]uint32
+	unread uint32
+	_      [2]uint32
+	state  uint32
+	_      uint32
+}
+
+func queryPipe(pipe *os.File) (info pipeInfo, err error) {
+	const filePipeLocalInformation = 24
+	err = windows.NtQueryInformationFile(windows.Handle(pipe.Fd()), new(windows.IO_STATUS_BLOCK),
+		(*byte)(unsafe.Pointer(&info)), uint32(unsafe.Sizeof(info)), filePipeLocalInformation)
+	return info, err
+}
+
+// peerIsGone is true of a pipe that is disconnected or closing.
+func (info pipeInfo) peerIsGone() bool { return info.state == 1 || info.state == 4 }
+
 // Backlog returns how many bytes wait in a pipe, and whether no more can come.
-// Windows only tells the second once the pipe is empty.
 func Backlog(pipe *os.File) (unread int, complete bool) {
-	var available uint32
-	peek := windows.NewLazySystemDLL("kernel32.dll").NewProc("PeekNamedPipe")
-	ok, _, err := peek.Call(pipe.Fd(), 0, 0, 0, uintptr(unsafe.Pointer(&available)), 0)
-	return int(available), ok == 0 && errors.Is(err, windows.ERROR_BROKEN_PIPE)
+	info, err := queryPipe(pipe)
+	return int(info.unread), info.peerIsGone() || errors.Is(err, windows.STATUS_PIPE_BROKEN) || errors.Is(err, windows.STATUS_PIPE_DISCONNECTED)
 }
 
 // Unread returns how many bytes wait in a pipe.
@@ -52,14 +71,24 @@ func IsReadable(pipe *os.File) bool {
 	return unread > 0 || complete
 }
 
-// AwaitComplete returns at once: a closed pipe shows as such only when it is empty.
+// AwaitComplete returns at once. Only a pipe that is peeked at needs it.
 func AwaitComplete(*os.File, time.Duration) {}
 
 // IsByteStream reports whether a pipe is a stream of bytes that can be read.
 func IsByteStream(*os.File, bool) bool { return true }
 
-// HasNoReader cannot be known without writing.
-func HasNoReader(*os.File) bool { return false }
+// CanWatch reports whether Backlog and AwaitData work on a pipe. A socket passes
+// for one here, as does a pipe of the system under Wine.
+func CanWatch(pipe *os.File) bool {
+	_, err := queryPipe(pipe)
+	return err == nil
+}
+
+// HasNoReader reports whether file is a pipe whose other end is closed.
+func HasNoReader(file *os.File) bool {
+	info, _ := queryPipe(file)
+	return info.peerIsGone()
+}
 
 // IsReaderGone reports whether a write failed because the other end is closed.
 func IsReaderGone(err error) bool {
@@ -74,11 +103,23 @@ func WriteAll(file *os.File, p []byte) error {
 
 // SameFile trusts os.SameFile only for files, as it finds all pipes alike.
 func SameFile(a, b *os.File, aInfo, bInfo os.FileInfo) bool {
-	if a.Fd() == b.Fd() || term.IsTerminal(Of(a)) && term.IsTerminal(Of(b)) {
+	if SameObject(windows.Handle(a.Fd()), windows.Handle(b.Fd())) || term.IsTerminal(Of(a)) && term.IsTerminal(Of(b)) {
 		return true
 	}
 	return aInfo.Mode().IsRegular() && os.SameFile(aInfo, bInfo)
 }
+
+// SameObject reports whether two handles are copies of one.
+func SameObject(a, b windows.Handle) bool {
+	compare := compareObjects()
+	if compare.Find() != nil {
+		return a == b
+	}
+	status, _, _ := compare.Call(uintptr(a), uintptr(b))
+	return status == 0
+}
+
+var compareObjects = sync.OnceValue(func() *windows.LazyProc { return windows.NewLazySystemDLL("ntdll.dll").NewProc("NtCompareObjects") })
 
 // Latch is a flag, set once, that can be waited for along with a pipe. The zero
 // Latch is never set.
@@ -95,7 +136,7 @@ func (l *Latch) Close() {}
 
 // AwaitData waits for data on from, for the latch or for the timeout.
 func (l *Latch) AwaitData(from, _ *os.File, timeout time.Duration) Event {
-	for began := time.Now(); ; time.Sleep(pollInterval) {
+	for began := time.Now(); ; {
 		select {
 		case <-l.done:
 			return LatchSet
@@ -106,6 +147,10 @@ func (l *Latch) AwaitData(from, _ *os.File, timeout time.Duration) Event {
 		}
 		if timeout != Forever && time.Since(began) >= timeout {
 			return TimedOut
+		}
+		select {
+		case <-l.done:
+		case <-time.After(min(max(time.Since(began)/8, shortestPoll), longestPoll)):
 		}
 	}
 }

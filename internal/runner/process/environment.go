@@ -37,3 +37,10 @@ func isVariable(pair, name string) bool {
 	own := pair[:len(name)]
 	return own == name || runtime.GOOS == "windows" && strings.EqualFold(own, name)
 }
+
+func lookupVariable(env []string, name string) (value string, set bool) {
+	if i := slices.IndexFunc(env, func(pair string) bool { return isVariable(pair, name) }); i >= 0 {
+		return env[i][len(name)+1:], true
+	}
+	return "", false
+}

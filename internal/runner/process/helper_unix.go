@@ -45,3 +45,6 @@ func Detach(argv []string, files ...*os.File) error {
 	}
 	return err
 }
+
+// ServeAsShell does nothing, as Unix has a shell.
+func ServeAsShell([]string) {}

@@ -1,15 +1,15 @@
 package process
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"os/exec"
 	"os/signal"
-	"strings"
+	"runtime"
 	"syscall"
 	"time"
+	"unsafe"
 
 	"golang.org/x/sys/windows"
 
@@ -24,40 +24,48 @@ type Process struct {
 }
 
 // Start starts a command.
-func Start(c Command) (*Process, error) {
-	cmd := exec.Command(cmp.Or(c.Path, c.Argv[0]))
-	cmd.Args = c.Argv
-	if errors.Is(cmd.Err, exec.ErrDot) {
-		// A Windows shell runs a program in the working directory too.
-		cmd.Err = nil
+func Start(c Command) (*Process, error) { return start(c, environment(c.Env, c.Dir)) }
+
+func start(c Command, env []string) (*Process, error) {
+	cmd, err := newCmd(c, env)
+	if err != nil {
+		return nil, err
 	}
 	var standard [3]*os.File
 	for _, b := range c.Files {
 		standard[b.Number] = b.File
 	}
-	cmd.Dir, cmd.Env = c.Dir, environment(c.Env, c.Dir)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = standard[0], standard[1], standard[2]
-	p := &Process{cmd: cmd}
-	if err := cmd.Start(); errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-		return nil, commandNotFound(c.Argv[0])
-	} else if err != nil {
-		return nil, StartError{false, err}
+	// What it started before it had joined the job would be outside it.
+	cmd.SysProcAttr.CreationFlags = windows.CREATE_SUSPENDED
+	if err := cmd.Start(); err != nil {
+		return nil, StartError{errors.Is(err, fs.ErrNotExist), err}
 	}
-	p.Pid = cmd.Process.Pid
-	p.joinJob()
-	return p, nil
+	p := &Process{cmd: cmd, Pid: cmd.Process.Pid}
+	return p, cmd.Process.WithHandle(func(handle uintptr) {
+		p.joinJob(windows.Handle(handle))
+		_, _, _ = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess").Call(handle)
+	})
 }
 
 // joinJob may fail, after which only the command itself can be ended.
-func (p *Process) joinJob() {
-	job, err := windows.CreateJobObject(nil, nil)
-	if err != nil {
-		return
+func (p *Process) joinJob(process windows.Handle) {
+	var err error
+	if p.job, err = windows.CreateJobObject(nil, nil); err == nil {
+		// The job closes when retryx is killed.
+		p.limitJob(windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE)
+		_ = windows.AssignProcessToJobObject(p.job, process)
 	}
-	p.job = job
-	_ = p.cmd.Process.WithHandle(func(handle uintptr) {
-		_ = windows.AssignProcessToJobObject(job, windows.Handle(handle))
-	})
+}
+
+func (p *Process) limitJob(flags uint32) {
+	limits := new(windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION)
+	limits.BasicLimitInformation.LimitFlags = flags
+	// The call takes the address as a number, which would not follow a stack that moves.
+	var pinner runtime.Pinner
+	pinner.Pin(limits)
+	defer pinner.Unpin()
+	_, _ = windows.SetInformationJobObject(p.job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(limits)), uint32(unsafe.Sizeof(*limits)))
 }
 
 // Wait returns the command's exit code.
@@ -81,8 +89,10 @@ func (p *Process) Terminate(time.Duration) error {
 	return failure
 }
 
-// Release reports whether the command died of a Ctrl-C, which retryx gets too.
+// Release lets the command's background processes live on. It reports whether the
+// command died of a Ctrl-C, which retryx gets too.
 func (p *Process) Release(exitCode int, _ bool) (sharedSignal bool) {
+	p.limitJob(0)
 	_ = windows.CloseHandle(p.job)
 	return uint32(exitCode) == uint32(windows.STATUS_CONTROL_C_EXIT)
 }
@@ -112,15 +122,11 @@ func (*Process) EndLeftovers(time.Duration) error { return nil }
 func Exec(path string, argv, env []string) error {
 	// The console sends Ctrl-C to the program too, which decides what it means.
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
-	// Start adds Env to retryx's own variables, which the caller may have left out.
-	for _, pair := range os.Environ() {
-		if name, _, _ := strings.Cut(pair, "="); name != "" {
-			env = append([]string{name}, env...)
-		}
-	}
-	p, err := Start(Command{Path: path, Argv: argv, Env: env, Files: fd.Standard(os.Stdin, os.Stdout, os.Stderr)})
+	p, err := start(Command{Path: path, Argv: argv, Files: fd.Standard(os.Stdin, os.Stdout, os.Stderr)}, env)
 	if err == nil {
-		os.Exit(p.Wait())
+		exitCode := p.Wait()
+		p.Release(exitCode, false)
+		os.Exit(exitCode)
 	}
 	return err
 }

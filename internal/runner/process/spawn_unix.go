@@ -76,13 +76,6 @@ func findProgram(name string, env []string, dir string) (string, error) {
 	return unusable, nil
 }
 
-func lookupVariable(env []string, name string) (value string, set bool) {
-	if i := slices.IndexFunc(env, func(pair string) bool { return isVariable(pair, name) }); i >= 0 {
-		return env[i][len(name)+1:], true
-	}
-	return "", false
-}
-
 // isText tells a script without #! from a program for another machine.
 func isText(path string) bool {
 	file, err := os.Open(path)

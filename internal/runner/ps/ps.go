@@ -19,9 +19,6 @@ type Process struct {
 	Stopped, Dead bool
 }
 
-// FileID is equal for descriptors that are open on one file. It is zero if unknown.
-type FileID struct{ device, inode uint64 }
-
 // Answer is the answer to a question that the system may not let retryx ask.
 type Answer int
 
@@ -49,24 +46,6 @@ func Lineage() (line []Process) {
 	return line
 }
 
-// OwnFile identifies a file that this process has open.
-func OwnFile(file *os.File) FileID { return File(os.Getpid(), int(file.Fd())) }
-
-// Shares reports whether a process has file open as one of the given descriptors.
-func Shares(pid int, file *os.File, numbers ...int) Answer {
-	ours, answer := OwnFile(file), Unknown
-	for _, number := range numbers {
-		switch theirs := File(pid, number); {
-		case ours == FileID{} || theirs == FileID{}:
-		case theirs == ours:
-			return Yes
-		default:
-			answer = No
-		}
-	}
-	return answer
-}
-
 // HasVariable reports whether a process was started with the named variable.
 func HasVariable(pid int, name string) Answer {
 	env, err := Environ(pid)
@@ -82,7 +61,12 @@ func HasVariable(pid int, name string) Answer {
 // IsWrapper reports whether a process was given this one's command line to run,
 // and is no shell, which might do anything besides.
 func IsWrapper(pid int) bool {
-	shells := []string{"sh", "bash", "dash", "ash", "zsh", "ksh", "ksh93", "mksh", "fish", "busybox"}
 	own := "\x00" + strings.Join(os.Args, "\x00") + "\x00"
-	return bytes.Contains(arguments(pid), []byte(own)) && !slices.Contains(shells, programName(pid))
+	return bytes.Contains(arguments(pid), []byte(own)) && !IsShell(pid)
+}
+
+// IsShell reports whether a process runs a shell.
+func IsShell(pid int) bool {
+	shells := []string{"sh", "bash", "dash", "ash", "zsh", "ksh", "ksh93", "mksh", "fish", "busybox", "cmd", "powershell", "pwsh"}
+	return slices.Contains(shells, programName(pid))
 }

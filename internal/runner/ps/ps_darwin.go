@@ -1,6 +1,8 @@
 package ps
 
 import (
+	"bytes"
+	"errors"
 	"syscall"
 	"unsafe"
 
@@ -12,6 +14,8 @@ const (
 	stateStopped = 4
 	stateZombie  = 5
 	callFDInfo   = 3
+	vnodeInfo    = 1
+	socketInfo   = 3
 	pipeInfo     = 6
 )
 
@@ -43,10 +47,17 @@ func describe(row *unix.KinfoProc) Process {
 }
 
 // Environ returns a process's arguments and then its variables, each ended by a zero byte.
-func Environ(pid int) ([]byte, error) { return unix.SysctlRaw("kern.procargs2", pid) }
+func Environ(pid int) ([]byte, error) {
+	words := arguments(pid)
+	// The system leaves out the variables of its own programs, and gives no error.
+	if !bytes.Contains(words, []byte("\x00PATH=")) {
+		return nil, errors.ErrUnsupported
+	}
+	return words, nil
+}
 
 func arguments(pid int) []byte {
-	words, _ := Environ(pid)
+	words, _ := unix.SysctlRaw("kern.procargs2", pid)
 	return words
 }
 
@@ -55,19 +66,31 @@ func programName(pid int) string {
 	return p.Name
 }
 
-// File identifies one end of a pipe. Anything else is taken to be unshared.
+// fdInfo has the start that vnode_fdinfo, socket_fdinfo and pipe_fdinfo share, and room for the rest of each.
+type fdInfo struct {
+	_      [24]byte
+	device uint32
+	_      uint32
+	inode  uint64
+	_      [120]byte
+	handle uint64
+	_      [1024]byte
+}
+
+// File identifies a file, or one end of a pipe or socket.
 func File(pid, fd int) FileID {
-	var info struct {
-		_      [160]byte
-		handle uint64
-		_      [16]byte
+	for _, kind := range []uintptr{pipeInfo, socketInfo, vnodeInfo} {
+		var info fdInfo
+		_, _, errno := syscall.Syscall6(syscall.SYS_PROC_INFO, callFDInfo, uintptr(pid), kind, uintptr(fd), uintptr(unsafe.Pointer(&info)), unsafe.Sizeof(info))
+		switch {
+		case errno == 0 && kind == vnodeInfo:
+			return FileID{uint64(info.device), info.inode}
+		case errno == 0:
+			return FileID{inode: info.handle}
+		case errno == syscall.EPERM || errno == syscall.ESRCH:
+			return FileID{}
+		}
 	}
-	_, _, errno := syscall.Syscall6(syscall.SYS_PROC_INFO, callFDInfo, uintptr(pid), pipeInfo, uintptr(fd), uintptr(unsafe.Pointer(&info)), unsafe.Sizeof(info))
-	switch errno {
-	case 0:
-		return FileID{inode: info.handle}
-	case syscall.EBADF:
-		return FileID{device: uint64(pid), inode: uint64(fd)}
-	}
-	return FileID{}
+	// It is closed, or of a kind that is not shared.
+	return FileID{device: uint64(pid), inode: uint64(fd)}
 }

@@ -65,9 +65,12 @@ func openPipe(file *os.File, name string, socket bool, spoolLimit int64, inherit
 	if inherit || unread == 0 && complete && !socket || !fd.IsByteStream(file, socket) {
 		return inherited
 	}
-	replayer := &pipeReplayer{source: file, name: name, peeker: newPeeker(file, socket), spool: spool{limit: spoolLimit}}
+	replayer := &pipeReplayer{given: file, source: file, name: name, peeker: newPeeker(file, socket), spool: spool{limit: spoolLimit}}
 	if replayer.peeker == nil && unread > 0 && isShared(file) == ps.Yes {
 		// Reading ahead would take the lines that a "while read" loop has yet to read.
+		return inherited
+	}
+	if !fd.CanWatch(file) && replayer.interpose() != nil {
 		return inherited
 	}
 	return replayer
@@ -77,7 +80,7 @@ func openPipe(file *os.File, name string, socket bool, spoolLimit int64, inherit
 // may go on to read it. One that only wraps retryx, as timeout does, will not.
 func isShared(file *os.File) ps.Answer {
 	line := ps.Lineage()
-	if len(line) == 0 || ps.Shares(os.Getppid(), file, 0) == ps.Unknown && os.Getppid() != 0 {
+	if len(line) == 0 {
 		return ps.Unknown
 	}
 	for _, ancestor := range line[1:] {
@@ -85,12 +88,15 @@ func isShared(file *os.File) ps.Answer {
 			return ps.Yes
 		}
 	}
+	if ps.MayShare(line[0].Parent, file) {
+		return ps.Unknown
+	}
 	return ps.No
 }
 
 // IsOwnInput reports whether stdin was meant for this process, and is not the
 // rest of what a "while read" loop around it is working through. That is a file
-// which nobody has begun, or a pipe that is known not to be shared.
+// which nobody has begun, or a pipe that is not known to be shared.
 func IsOwnInput(stdin *os.File) bool {
 	info, err := stdin.Stat()
 	if err != nil {
@@ -100,7 +106,7 @@ func IsOwnInput(stdin *os.File) bool {
 		offset, err := stdin.Seek(0, io.SeekCurrent)
 		return err == nil && offset == 0
 	}
-	return isShared(stdin) == ps.No
+	return isShared(stdin) != ps.Yes
 }
 
 // stateless is an input with nothing to remember between attempts.

@@ -1,36 +1,18 @@
+//go:build !portable
+
 package stream
 
 import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"retryx/internal/runner/ps"
 )
 
-// logPipeVariable names the pipe that an enclosing retryx relays to the job's log.
-const logPipeVariable = "RETRYX_LIVE_PIPE"
-
 func markAsJobLog(pipe *os.File) string { return logPipeVariable + "=" + pipeName(pipe) }
 
 func pipeName(pipe *os.File) string { return fmt.Sprintf("%x", ps.OwnFile(pipe)) }
-
-// jobVariable returns the name of a variable that sets a CI job apart from its
-// runner, or "" outside CI. Those that name the job come first, as a runner may
-// have the others itself: GitHub's does.
-func jobVariable() string {
-	for _, name := range []string{
-		"GITHUB_RUN_ID", "GITHUB_JOB", "GITHUB_ACTION", "CI_JOB_ID", "BUILDKITE_JOB_ID", "CIRCLE_BUILD_NUM", "BUILD_BUILDID",
-		"BUILD_TAG", "BITBUCKET_BUILD_NUMBER", "CODEBUILD_BUILD_ID", "DRONE_BUILD_NUMBER", "TEAMCITY_VERSION",
-		"GITHUB_ACTIONS", "GITLAB_CI", "BUILDKITE", "CIRCLECI", "TF_BUILD", "JENKINS_URL", "TRAVIS", "CI",
-	} {
-		if value := os.Getenv(name); value != "" && value != "0" && !strings.EqualFold(value, "false") {
-			return name
-		}
-	}
-	return ""
-}
 
 // isJobLog reports whether stdout, a pipe or socket, is still the one that a CI
 // runner gave the step, or that Kubernetes gave the container.
@@ -61,21 +43,6 @@ func isJobLog(stdout *os.File) bool {
 		return (inPod && step.Pid == 1 || isStep(step, variable)) && !isPipedWithin(file)
 	}
 	return isStep(step, variable) && isRunner(line[top+1:], variable, outputs)
-}
-
-// isStep rules out a process in which the variable was set by hand.
-func isStep(p ps.Process, variable string) bool {
-	switch {
-	case variable == "":
-		return false
-	case os.Getenv("GITLAB_CI") != "":
-		// GitLab's shell executor exports the variables inside its script, where /proc does not show them.
-		return true
-	case variable == "CI" && p.Pid == os.Getpid():
-		// That is how CI=true retryx ... looks, while a runner starts a script.
-		return false
-	}
-	return ps.HasVariable(p.Pid, variable) == ps.Yes
 }
 
 // isRunner reports whether the first of a step's ancestors is outside the job, and

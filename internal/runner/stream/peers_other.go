@@ -10,10 +10,6 @@ import (
 
 // Only Linux shows who is at the other end of a pipe, and what a process waits for.
 
-func isJobLog(*os.File) bool { return false }
-
-func markAsJobLog(*os.File) string { return "" }
-
 func awaitsInput(*os.File) ps.Answer { return ps.Unknown }
 
 func mayAnswer(_, _ *os.File) bool { return true }

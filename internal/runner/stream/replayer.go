@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"retryx/internal/runner/fd"
@@ -37,10 +38,12 @@ type peeker interface {
 // them. Without one the replayer reads ahead, so it may take bytes that no
 // command wants, and says so if a loop could have wanted them.
 type pipeReplayer struct {
-	source *os.File
-	name   string
-	peeker peeker
-	spool  spool
+	// given is the caller's pipe, and source the one that is read. They differ after interpose.
+	given, source *os.File
+	interposeErr  atomic.Pointer[error]
+	name          string
+	peeker        peeker
+	spool         spool
 	// overflow is why spooling was given up.
 	overflow error
 	// taken counts the bytes that have left the source, and used the most of
@@ -63,6 +66,22 @@ func (sharedReadError) Error() string {
 type silentInputError struct{}
 
 func (silentInputError) Error() string { return "nothing has arrived on stdin, so none is stored" }
+
+// interpose has the caller's pipe copied into one that can be watched.
+func (r *pipeReplayer) interpose() error {
+	from, to, err := fd.Pipe()
+	if err != nil {
+		return err
+	}
+	r.source = from
+	go func() {
+		defer fd.Close(to)
+		if _, err := io.Copy(to, r.given); err != nil {
+			r.interposeErr.Store(&err)
+		}
+	}()
+	return nil
+}
 
 func (r *pipeReplayer) open() (supply, error) {
 	if r.overflow != nil {
@@ -124,7 +143,7 @@ func (r *pipeReplayer) checkNothingLost() error {
 	if r.peeker != nil || r.taken <= r.used {
 		return nil
 	}
-	if shared := isShared(r.source); shared == ps.No || shared == ps.Unknown && r.used > 0 {
+	if shared := isShared(r.given); shared == ps.No || shared == ps.Unknown && r.used > 0 {
 		return nil
 	}
 	return fmt.Errorf("%d bytes that the command did not read are gone from %s, which this system cannot put back; "+
@@ -137,6 +156,9 @@ func (r *pipeReplayer) read(limit int) ([]byte, error) {
 		r.buffer = make([]byte, max(limit, largePipe))
 	}
 	n, err := r.source.Read(r.buffer[:limit])
+	if cause := r.interposeErr.Load(); err != nil && cause != nil {
+		err = *cause
+	}
 	r.taken += int64(n)
 	r.keep(r.buffer[:n])
 	return r.buffer[:n], err

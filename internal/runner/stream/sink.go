@@ -34,7 +34,8 @@ func (s *sink) isPipe() bool { return s.is(fs.ModeNamedPipe | fs.ModeSocket) }
 func (s *sink) isTerminal() bool { return s.is(fs.ModeCharDevice) && term.IsTerminal(fd.Of(s.file)) }
 
 func (s *sink) isNull() bool {
-	if !s.is(fs.ModeCharDevice) {
+	// On Windows, os.SameFile finds all devices alike.
+	if !s.is(fs.ModeCharDevice) || s.isTerminal() {
 		return false
 	}
 	null, err := os.Stat(os.DevNull)

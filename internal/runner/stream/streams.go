@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"retryx/internal/runner/fd"
+	"retryx/internal/runner/ps"
 )
 
 // Config holds for every command that runs on one Streams.
@@ -143,6 +144,9 @@ func (s *Streams) SaveInput(w io.Writer, limit int64) (given bool, err error) {
 		return false, err
 	case size > limit:
 		return false, fmt.Errorf("stdin is %d bytes, over the limit of %d", size, limit)
+	}
+	if r, replayed := in.(*pipeReplayer); replayed && r.peeker == nil && isShared(r.given) != ps.No {
+		s.config.Notify(fmt.Sprintf("%d bytes are taken from stdin and stored; if they were for a loop around retryx, give it --stdin none", size))
 	}
 	_, err = io.CopyN(w, whole, size)
 	return err == nil, err
