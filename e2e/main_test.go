@@ -34,13 +34,16 @@ func buildAndRun(m *testing.M) (int, error) {
 	if err := os.Chmod(dir, 0o755); err != nil {
 		return 0, err
 	}
-	build := exec.Command("go", "build", "-o", dir+string(filepath.Separator), ".")
-	build.Dir = testkit.Root()
-	if output, err := build.CombinedOutput(); err != nil {
-		return 0, fmt.Errorf("building retryx: %w\n%s", err, output)
-	}
-	if err := os.Setenv("PATH", dir+string(filepath.ListSeparator)+os.Getenv("PATH")); err != nil {
-		return 0, err
+	// Under Wine there is no Go, and .ci/run has put the binary on PATH.
+	if os.Getenv("TEST_PREBUILT") == "" {
+		build := exec.Command("go", "build", "-o", dir+string(filepath.Separator), ".")
+		build.Dir = testkit.Root()
+		if output, err := build.CombinedOutput(); err != nil {
+			return 0, fmt.Errorf("building retryx: %w\n%s", err, output)
+		}
+		if err := os.Setenv("PATH", dir+string(filepath.ListSeparator)+os.Getenv("PATH")); err != nil {
+			return 0, err
+		}
 	}
 	if binary, err = exec.LookPath("retryx"); err != nil {
 		return 0, err
