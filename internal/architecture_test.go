@@ -20,9 +20,15 @@ func TestTheArchitecturePageListsTheRealImportsAndTheyRunOneWay(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "../cmd", "./...").Output()
-	if err != nil {
-		t.Fatal(err)
+	var listing []byte
+	for _, system := range []string{"linux", "windows"} {
+		list := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "../cmd", "./...")
+		list.Env = append(os.Environ(), "GOOS="+system)
+		output, err := list.Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		listing = append(listing, output...)
 	}
 	// A package's own subpackages count as part of it.
 	ours := regexp.MustCompile(`retryx/(?:internal/)?(\w+)`)
