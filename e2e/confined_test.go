@@ -54,6 +54,8 @@ func TestPortableReplay(t *testing.T) {
 			retryx run -- bash -c 'echo line >late; until read -t 0; do sleep 0.01; done' 2>err; echo $?; grep -c 'did not read' err`, "125\n1\n"},
 		{"a background reader", `retryx run -- sh -c 'exec 3<&0; (until [ -e exited ]; do sleep 0.01; done; wc -l >n) <&3 &' < <(seq 200000)
 			touch exited; until [ -s n ]; do sleep 0.01; done; cat n`, "200000\n"},
+		{"queue add, piped into", `echo data | retryx queue add -- cat >/dev/null; retryx queue drain -q`, "data\n"},
+		{"queue add in a loop", written + `while read l; do retryx queue add -- cat >/dev/null; echo $l; done; retryx queue drain -q`, "1\n2\n3\n4\n"},
 		{"queue add", `exec 3< <(seq 2); wait $!; retryx queue add -- cat <&3 >/dev/null; retryx queue drain -q`, "1\n2\n"},
 	})
 }

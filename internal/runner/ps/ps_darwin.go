@@ -3,6 +3,7 @@ package ps
 import (
 	"bytes"
 	"errors"
+	"os"
 	"syscall"
 	"unsafe"
 
@@ -74,15 +75,20 @@ type fdInfo struct {
 	inode  uint64
 	_      [120]byte
 	handle uint64
-	_      [1024]byte
+	// peer is the handle of a pipe's other end.
+	peer uint64
+	_    [1024]byte
+}
+
+func describeFD(pid, fd int, kind uintptr) (info fdInfo, errno syscall.Errno) {
+	_, _, errno = syscall.Syscall6(syscall.SYS_PROC_INFO, callFDInfo, uintptr(pid), kind, uintptr(fd), uintptr(unsafe.Pointer(&info)), unsafe.Sizeof(info))
+	return info, errno
 }
 
 // File identifies a file, or one end of a pipe or socket.
 func File(pid, fd int) FileID {
 	for _, kind := range []uintptr{pipeInfo, socketInfo, vnodeInfo} {
-		var info fdInfo
-		_, _, errno := syscall.Syscall6(syscall.SYS_PROC_INFO, callFDInfo, uintptr(pid), kind, uintptr(fd), uintptr(unsafe.Pointer(&info)), unsafe.Sizeof(info))
-		switch {
+		switch info, errno := describeFD(pid, fd, kind); {
 		case errno == 0 && kind == vnodeInfo:
 			return FileID{uint64(info.device), info.inode}
 		case errno == 0:
@@ -93,4 +99,19 @@ func File(pid, fd int) FileID {
 	}
 	// It is closed, or of a kind that is not shared.
 	return FileID{device: uint64(pid), inode: uint64(fd)}
+}
+
+// ReadsFrom reports whether a process has the other end of a pipe that this one writes to.
+func ReadsFrom(pid int, pipe *os.File) Answer {
+	const descriptorsTried = 1024
+	ours, errno := describeFD(os.Getpid(), int(pipe.Fd()), pipeInfo)
+	if errno != 0 {
+		return Unknown
+	}
+	for fd := range descriptorsTried {
+		if theirs, errno := describeFD(pid, fd, pipeInfo); errno == 0 && theirs.handle == ours.peer {
+			return Yes
+		}
+	}
+	return No
 }

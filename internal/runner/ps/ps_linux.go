@@ -3,6 +3,7 @@ package ps
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -117,4 +118,13 @@ func Descriptors(pid int) (open []Descriptor) {
 		}
 	}
 	return open
+}
+
+// ReadsFrom reports whether a process has the other end of a pipe that this one writes to.
+func ReadsFrom(pid int, pipe *os.File) Answer {
+	ours := OwnFile(pipe)
+	if slices.ContainsFunc(Descriptors(pid), func(d Descriptor) bool { return d.File == ours && d.Reads }) {
+		return Yes
+	}
+	return No
 }

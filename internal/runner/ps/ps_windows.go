@@ -145,3 +145,15 @@ func MayShare(pid int, file *os.File) (holds bool) {
 	})
 	return holds || err != nil
 }
+
+// ReadsFrom reports whether a process made a pipe that this one writes to, and so is taken to read it.
+func ReadsFrom(pid int, pipe *os.File) Answer {
+	var maker uint32
+	switch {
+	case windows.GetNamedPipeServerProcessId(windows.Handle(pipe.Fd()), &maker) != nil:
+		return Unknown
+	case int(maker) == pid:
+		return Yes
+	}
+	return No
+}

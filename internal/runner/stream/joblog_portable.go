@@ -29,9 +29,8 @@ func isJobLog(stdout *os.File) bool {
 			step = p
 		}
 	}
-	// An orphan passes to process 1, which is no runner.
 	switch {
-	case step.Parent <= 1 || ps.Shares(step.Pid, stdout, 1) != ps.Yes:
+	case step.Parent == 0 || ps.Shares(step.Pid, stdout, 1) != ps.Yes || ps.ReadsFrom(step.Parent, stdout) == ps.No:
 		return false
 	case os.Getenv(logPipeVariable) == strconv.Itoa(step.Parent):
 		return true
