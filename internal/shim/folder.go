@@ -31,9 +31,9 @@ func Folder() (string, error) {
 		return "", err
 	}
 	var origins []string
-	dirs := filepath.SplitList(os.Getenv("PATH"))
+	mayHold := index(filepath.SplitList(os.Getenv("PATH")))
 	for _, name := range tool.Shimmed() {
-		if path, found := find(dirs, string(name)); found {
+		if path, found := find(mayHold(string(name)), string(name)); found {
 			origins = append(origins, path)
 		}
 	}

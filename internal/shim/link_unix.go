@@ -12,6 +12,9 @@ import (
 // ToolName returns the tool that a shim started as argv0 stands for.
 func ToolName(argv0 string) string { return filepath.Base(argv0) }
 
+// index returns a function that lists the folders in which to look for a tool: here, all of them.
+func index(dirs []string) func(name string) []string { return func(string) []string { return dirs } }
+
 // edition is empty, since a symbolic link leads to whichever retryx is installed.
 func edition() string { return "" }
 

@@ -1,6 +1,7 @@
 package shim
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,6 +11,20 @@ import (
 // ToolName returns the tool that a shim started as argv0 stands for.
 func ToolName(argv0 string) string {
 	return strings.TrimSuffix(strings.ToLower(filepath.Base(argv0)), ".exe")
+}
+
+// index returns a function that lists the folders in which to look for a tool. Reading
+// each folder once is far quicker than trying every tool with every extension in it.
+func index(dirs []string) func(name string) []string {
+	holders := map[string][]string{}
+	for _, dir := range dirs {
+		entries, _ := os.ReadDir(cmp.Or(dir, "."))
+		for _, entry := range entries {
+			name := strings.ToLower(strings.TrimSuffix(entry.Name(), filepath.Ext(entry.Name())))
+			holders[name] = append(holders[name], dir)
+		}
+	}
+	return func(name string) []string { return holders[name] }
 }
 
 // edition tells apart the files that have stood at retryx's path, since a hard link keeps the old one.
