@@ -66,6 +66,25 @@ func TestWindowsStringsRunWithoutBash(t *testing.T) {
 	}
 }
 
+func TestWindowsOwnShellShowsWhoReadsAPipe(t *testing.T) {
+	s := onWindows(t)
+	for text, want := range map[string]string{
+		`printf '1\n2\n' | while read -r line; do echo $line; retryx run -- actor args; done`:   "1\n[]\n2\n[]\n",
+		`echo unread | A=1 retryx run -- actor args; echo data | retryx run -- actor flaky cat`: "[]\ndata\n",
+	} {
+		s.expectOutput(s.retryx("run", "-n", "0", "-c", text), want)
+	}
+}
+
+func TestWindowsPostInAStringIsNotRepeated(t *testing.T) {
+	s := onWindows(t)
+	s.write("curl.cmd", "@echo sent>>posts\r\n@exit /b 52\r\n")
+	s.expect(s.retryx("run", "-c", "echo a; curl -d x http://127.0.0.1/; echo b"), 52, "--assume-idempotent")
+	if got := s.read("posts"); got != "sent\r\n" {
+		t.Errorf("curl wrote %q", got)
+	}
+}
+
 func TestWindowsHooksRunWithoutBash(t *testing.T) {
 	s := onWindows(t)
 	s.expect(s.retryx("run", "-n", "1", "--on-retry", `echo "retry $RETRYX_LAST_EXIT" >>log`, "--on-failure", "echo failed >>log", "--", "actor", "exit", "9"), 9)

@@ -31,7 +31,7 @@ func ScriptIn(argv []string) Script {
 		return ""
 	}
 	if args := ScanLeading(argv[1:], "-o -O --rcfile --init-file"); args.Has("-c") {
-		return Script(strings.TrimPrefix(args.Operand(0), trySetPipefail))
+		return Script(strings.TrimPrefix(strings.TrimPrefix(args.Operand(0), trySetPipefail), putShimsFirst))
 	}
 	return ""
 }

@@ -15,7 +15,7 @@ func inShell(text string) []string {
 			continue
 		}
 		if bash, err := exec.LookPath(filepath.Join(folder, "bash.exe")); err == nil {
-			return inBash(bash, text)
+			return inBash(bash, putShimsFirst+text)
 		}
 	}
 	return []string{OwnShell, "-c", text}

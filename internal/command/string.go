@@ -17,6 +17,13 @@ import (
 // OwnShell is the name under which retryx runs a string itself, on Windows without bash.
 const OwnShell = "retryx-sh"
 
+// ShimFolderPrefix begins the name of every folder of shims.
+const ShimFolderPrefix = "retryx-shims-"
+
+// putShimsFirst goes before a string for bash on Windows. Git's puts its own git
+// and curl at the head of PATH, and they would then not be steps.
+const putShimsFirst = "if [[ $PATH =~ [^:]*" + ShimFolderPrefix + "[^:]* ]]; then PATH=$BASH_REMATCH:$PATH; fi; "
+
 // trySetPipefail goes before a string for sh, which may lack the option.
 // "command" keeps that from ending the shell.
 const trySetPipefail = "command set -o pipefail 2>/dev/null || :; "

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	folderPrefix = "retryx-shims-"
+	folderPrefix = command.ShimFolderPrefix
 	// originsFile lists where the tools were, for a shim that is called with another PATH.
 	originsFile = ".origins"
 )

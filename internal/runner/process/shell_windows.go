@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"golang.org/x/sys/windows"
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/interp"
 	"mvdan.cc/sh/v3/syntax"
@@ -30,6 +31,8 @@ const (
 type shell struct {
 	// wideCode is the last exit code that became wideStatus.
 	wideCode atomic.Int64
+	// piped holds the places of the commands that come straight after a |.
+	piped map[syntax.Pos]bool
 }
 
 // ServeAsShell runs a string and exits, if that is what argv asks for.
@@ -60,6 +63,7 @@ func (s *shell) interpret(text string) error {
 		return err
 	}
 	keepPathSeparators(script)
+	s.piped = pipedCommands(script)
 	runner, err := interp.New(interp.Params("-e", "-o", "pipefail"), interp.StdIO(os.Stdin, os.Stdout, os.Stderr),
 		interp.OpenHandler(openRedirect), interp.ExecHandlers(func(interp.ExecHandlerFunc) interp.ExecHandlerFunc { return s.execute }))
 	if err != nil {
@@ -87,6 +91,18 @@ func keepPathSeparators(script *syntax.File) {
 	})
 }
 
+func pipedCommands(script *syntax.File) map[syntax.Pos]bool {
+	piped := map[syntax.Pos]bool{}
+	for node := range syntax.Preorder(script) {
+		if both, ok := node.(*syntax.BinaryCmd); ok && (both.Op == syntax.Pipe || both.Op == syntax.PipeAll) {
+			if call, ok := both.Y.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 {
+				piped[call.Args[0].Pos()] = true
+			}
+		}
+	}
+	return piped
+}
+
 // openRedirect takes NUL for /dev/null, which the library knows not to truncate.
 func openRedirect(ctx context.Context, path string, flag int, mode os.FileMode) (io.ReadWriteCloser, error) {
 	if strings.EqualFold(path, os.DevNull) {
@@ -98,10 +114,12 @@ func openRedirect(ctx context.Context, path string, flag int, mode os.FileMode) 
 // execute stands in for the library's way, which gives batch files no quoting and takes exit 256 for 0.
 func (s *shell) execute(ctx context.Context, argv []string) error {
 	caller := interp.HandlerCtx(ctx)
-	cmd, err := newCmd(Command{Argv: argv, Dir: caller.Dir}, exported(caller.Env))
+	env := exported(caller.Env)
+	// PATH comes before the working folder, or a file there would hide a shim.
+	path := findProgram(argv[0], append(env, onlyOnPath+"=1"), caller.Dir)
+	cmd, err := newCmd(Command{Argv: argv, Path: path, Dir: caller.Dir}, env)
 	if err == nil {
-		cmd.Stdin, cmd.Stdout, cmd.Stderr = caller.Stdin, caller.Stdout, caller.Stderr
-		err = cmd.Run()
+		err = s.runProgram(cmd, caller)
 	}
 	switch ended, ran := errors.AsType[*exec.ExitError](err); {
 	case err == nil:
@@ -117,6 +135,26 @@ func (s *shell) execute(ctx context.Context, argv []string) error {
 		return interp.ExitStatus(notFoundStatus)
 	}
 	return interp.ExitStatus(cannotRunStatus)
+}
+
+// runProgram lets a retryx that it runs see who else reads stdin, as a shell that
+// forks would: nobody after a |, and otherwise this process, as in a loop.
+func (s *shell) runProgram(cmd *exec.Cmd, caller interp.HandlerContext) error {
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = caller.Stdin, caller.Stdout, caller.Stderr
+	stdin, _ := caller.Stdin.(*os.File)
+	if stdin == nil || stdin == os.Stdin {
+		return cmd.Run()
+	}
+	if !s.piped[caller.Pos] {
+		_ = windows.SetStdHandle(windows.STD_INPUT_HANDLE, windows.Handle(stdin.Fd()))
+		defer func() { _ = windows.SetStdHandle(windows.STD_INPUT_HANDLE, windows.Handle(os.Stdin.Fd())) }()
+		return cmd.Run()
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	stdin.Close()
+	return cmd.Wait()
 }
 
 // exported lets a later variable replace or unset an earlier one, as Each lists the outer scopes first.

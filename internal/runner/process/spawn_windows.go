@@ -19,6 +19,8 @@ import (
 const (
 	// cmdBuiltins have no program of their own.
 	cmdBuiltins command.Words = "copy del dir echo erase md mkdir mklink move rd ren rename rmdir type ver"
+	// onlyOnPath is the variable with which Windows leaves the working folder out of the search.
+	onlyOnPath = "NoDefaultCurrentDirectoryInExePath"
 	// longestCmdLine is cmd.exe's limit.
 	longestCmdLine = 8191
 	// literalPercent stands for a %, which has no escape on cmd.exe's command line.
@@ -63,7 +65,7 @@ func findProgram(name string, env []string, dir string) string {
 	}
 	folders := []string{"."}
 	if !strings.ContainsAny(name, `:\/`) {
-		if _, set := lookupVariable(env, "NoDefaultCurrentDirectoryInExePath"); set {
+		if _, set := lookupVariable(env, onlyOnPath); set {
 			folders = nil
 		}
 		search, _ := lookupVariable(env, "PATH")
