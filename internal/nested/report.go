@@ -2,7 +2,7 @@ package nested
 
 import (
 	"bytes"
-	"hash/crc32"
+	"hash/fnv"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,7 +42,11 @@ type Step struct {
 // Line is the hash of a line of output.
 type Line uint32
 
-func lineOf(text []byte) Line { return Line(crc32.ChecksumIEEE(bytes.TrimSpace(text))) }
+func lineOf(text []byte) Line {
+	hash := fnv.New32a()
+	_, _ = hash.Write(bytes.TrimSpace(text))
+	return Line(hash.Sum32())
+}
 
 // LinesOf returns the lines of some streams.
 func LinesOf(streams ...[]byte) []Line {
