@@ -33,6 +33,7 @@ func benchCommands(w *workspace) error {
 	printHeader("Command", "File, 100", "File, 1,000", "Redis, 100", "Redis, 1,000")
 	for _, line := range []string{
 		"run -- true", "run --target host1.example.com -- true", "run -n 0 --verdict-exit -- false",
+		"run -c true;", "wrap -- true", "wait -- true", "shims",
 		"status", "reset --key absent", "classify --exit-code 7 -- curl", "run --dry-run -- true",
 	} {
 		if err := w.timeOnEach(states, line); err != nil {
