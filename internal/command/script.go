@@ -112,6 +112,20 @@ func (s Script) outputs(redirects []*syntax.Redirect) (files []string) {
 	return files
 }
 
+// IsOnePipeline reports whether the script is a single pipeline of simple commands.
+func (s Script) IsOnePipeline() bool {
+	statements := s.statements()
+	return len(statements) == 1 && isPipeline(statements[0])
+}
+
+func isPipeline(statement *syntax.Stmt) bool {
+	if both, ok := statement.Cmd.(*syntax.BinaryCmd); ok {
+		return (both.Op == syntax.Pipe || both.Op == syntax.PipeAll) && isPipeline(both.X) && isPipeline(both.Y)
+	}
+	_, isSimple := statement.Cmd.(*syntax.CallExpr)
+	return isSimple
+}
+
 func redirectsStdout(r *syntax.Redirect) bool {
 	if r.N != nil {
 		return r.N.Value == "1"

@@ -34,6 +34,10 @@ func (inv *invocation) deferred(ctx context.Context, o Outcome, own progress) Ou
 		inv.emit(Event{Kind: Warned, Message: "the command is not deferred: " + err.Error()})
 		return o
 	}
+	if len(own.last.steps) > 0 && !own.subject.call.InScript {
+		inv.emit(Event{Kind: Warned, Message: "a drain will run the whole command again, not only the step that failed; " +
+			"to queue that step alone, put retryx run --defer before it"})
+	}
 	o.Kind, o.ExitCode, o.Item, o.ComeBack = OutcomeDeferred, ExitTryLater, item.ID, item.UntilReady(time.Now())
 	return o
 }

@@ -24,7 +24,7 @@ func hazards(effect tool.Effect, j judgement, seen observation, mode config.Mode
 	}
 	hazard = cmp.Or(seen.reading.Hazard, seen.inner.Hazard)
 	switch {
-	case hazard != "", j.cannotStart, j.Finding.TurnedAway(), j.Finding.SpentQuota():
+	case hazard != "", !effect.Partial && (j.cannotStart || j.Finding.TurnedAway() || j.Finding.SpentQuota()):
 	case effect.Repeat == tool.OnceOnly:
 		hazard = mayHaveApplied(effect.What)
 	case effect.Repeat == tool.NotKnown && mode == config.Step && j.Finding.Class.Verdict() == classify.Transient:

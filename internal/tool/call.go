@@ -159,6 +159,7 @@ func (c Call) EffectWithin(stepsReport bool) Effect {
 		for _, words := range slices.Concat(required, handled) {
 			inner := c.inScript(words)
 			if effect := inner.Effect(); effect.Repeat == OnceOnly && (!stepsReport || !inner.IsStep()) {
+				effect.Partial = effect.Partial || !c.Script.IsOnePipeline()
 				return effect
 			}
 		}

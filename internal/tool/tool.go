@@ -97,6 +97,9 @@ type Effect struct {
 	Repeat Repeat
 	// What names a once-only effect for messages, such as "the POST". It holds no argument.
 	What string
+	// Partial means that the command has other parts, so a failure that was
+	// turned away does not show that the effect was.
+	Partial bool
 }
 
 // unknown stands for every program that is not in the table.
