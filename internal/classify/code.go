@@ -23,6 +23,7 @@ const (
 	codeCredentials    Code = "AUTH.CREDENTIALS"
 	codeTestFailed     Code = "CHECK.TEST_FAILED"
 	codeScriptBug      Code = "SCRIPT.BUG"
+	codeCompile        Code = "LOCAL.COMPILE"
 )
 
 // Matches reports whether the code equals pattern in any letter case, or starts

@@ -19,18 +19,20 @@ func (r *reading) candidates() []match {
 	matches := r.demoteByRole()
 	matches = slices.DeleteFunc(matches, r.survivedIn(matches))
 
-	last := lastMatched(matches, effect)
-	matches = slices.DeleteFunc(matches, func(m match) bool {
-		distance := last - m.end.Line
-		return m.weight < conclusive && distance > causeReach && (m.weight < reason || distance > reasonReach)
-	})
+	matches = withoutDistant(matches, func(m match) bool { return m.weight >= reason || m.weight >= cause && m.transient() })
 
 	if slices.ContainsFunc(matches, func(m match) bool { return m.code == codeHookDeclined }) {
 		matches = slices.DeleteFunc(matches, r.quotesCommit)
 	}
-	others := slices.Clone(matches)
+	return withoutDistant(r.withoutFallout(matches), func(m match) bool { return m.weight >= reason })
+}
+
+// withoutDistant drops the matches that stand too far above the last one to be about the same failure.
+func withoutDistant(matches []match, reachesFar func(match) bool) []match {
+	last := lastMatched(matches, effect)
 	return slices.DeleteFunc(matches, func(m match) bool {
-		return m.weight <= cause && slices.ContainsFunc(others, func(other match) bool { return r.explains(other, m) })
+		distance := last - m.end.Line
+		return m.weight < conclusive && distance > causeReach && (distance > reasonReach || !reachesFar(m))
 	})
 }
 
@@ -43,7 +45,7 @@ func (r *reading) demoteByRole() []match {
 		roles := r.roles[m.start.Line]
 		isAdvice := roles&advises != 0 && r.advice[m.start.Line] <= m.start.Column
 		switch {
-		case roles&harmless != 0, m.permanent() && m.weight == vague && roles&(namesRemote|saysBusy) != 0:
+		case roles&harmless != 0, m.permanent() && m.weight <= vague && roles&(namesRemote|saysBusy) != 0:
 			continue
 		case m.weight >= conclusive:
 		case m.permanent() && (isAdvice || roles&warns != 0 && m.weight <= symptom || r.isProgress(m.start.Line)):
@@ -52,7 +54,7 @@ func (r *reading) demoteByRole() []match {
 			m.weight = faint
 		case roles&givesUp == 0 && (roles&warns != 0 || m.start.Line < restart):
 			m.weight = min(m.weight, warned)
-		case m.isBareRefusal() && m.class != Auth && m.weight >= symptom && r.hasRoleNear(saysBusy, m, m.explanationReach()):
+		case m.isBareRefusal() && m.class != Auth && m.weight >= hint && r.hasRoleNear(saysBusy, m, m.explanationReach()):
 			m.class, m.code = Contention, codeBusy
 		}
 		kept = append(kept, m)
@@ -84,7 +86,7 @@ func (r *reading) survivedIn(matches []match) func(match) bool {
 			return false
 		case m.weight == warned && lastKnown <= m.end.Line:
 			return failedLater || since > causeReach || m.permanent() && since > 0
-		case m.weight == vague && m.permanent() && r.roles[m.start.Line]&reportsError == 0:
+		case m.weight <= vague && m.permanent() && r.roles[m.start.Line]&reportsError == 0:
 			return failedLater || since > closingReach
 		case m.weight <= vague, m.weight == symptom && m.permanent():
 			return since > causeReach

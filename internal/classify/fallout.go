@@ -5,13 +5,37 @@ import (
 	"strings"
 )
 
+// withoutFallout drops the lasting failures that only came of a passing one.
+func (r *reading) withoutFallout(matches []match) []match {
+	var failures []match
+	firstCompileError := len(r.lines)
+	for _, m := range matches {
+		if m.code == codeCompile {
+			firstCompileError = min(firstCompileError, m.start.Line)
+		} else if m.transient() || m.code.isStatus() {
+			failures = append(failures, m)
+		}
+	}
+	return slices.DeleteFunc(matches, func(m match) bool {
+		if m.transient() && m.class != MalformedOutput || m.weight > cause && m.code != codeCompile {
+			return false
+		}
+		return slices.ContainsFunc(failures, func(failure match) bool {
+			// From a compiler's first error on, a fault's name may be quoted source.
+			return (m.weight <= cause || failure.weight >= cause && failure.start.Line < firstCompileError) && r.explains(failure, m)
+		})
+	})
+}
+
 // explains reports whether result is only what came of a failure near it.
 func (r *reading) explains(failure, result match) bool {
 	below := result.start.Line - failure.start.Line
 	distance := max(below, -below)
 	switch {
-	case distance > causeReach, failure.start.Before(result.end) && result.start.Before(failure.end):
+	case failure.start.Before(result.end) && result.start.Before(failure.end):
 		return false
+	case distance > causeReach: // a script may go on for a while before it misses a file
+		return below > 0 && failure.transient() && result.permanent() && result.followsFailedDownload()
 	case result.class == MalformedOutput: // an error page does not parse
 		return failure.code.isStatus() && failure.weight >= symptom
 	case !result.permanent() || !failure.transient():
@@ -22,21 +46,28 @@ func (r *reading) explains(failure, result match) bool {
 		return (ledTo || failure.weight >= min(result.weight, symptom)) && !r.wraps(failure, result)
 	case result.isBareRefusal():
 		return failure.weight >= symptom && distance <= result.explanationReach() && failure.class != Network && !failure.code.isStatus()
-	default: // a login that timed out was not refused
-		return result.code == codeCredentials && failure.class == Timeout && failure.weight >= symptom && distance == 0
+	case result.code == codeCredentials: // a login that got no answer was not refused
+		return failure.weight >= cause && distance <= closingReach ||
+			failure.weight >= symptom && distance == 0 && (failure.class == Timeout || result.end.Before(failure.start) && failure.code != "SERVER.TRY_AGAIN")
+	default:
+		return false
 	}
 }
 
-// wraps recognises "cannot connect: no such database".
+// wraps recognises "cannot connect: no such database", and a reason that is
+// indented below "the request failed".
 func (r *reading) wraps(outer, inner match) bool {
-	return outer.weight <= symptom && outer.end.Line == inner.start.Line && outer.end.Before(inner.start) &&
-		strings.Contains(r.lines[inner.start.Line][outer.end.Column:inner.start.Column], ": ")
+	above, line := r.lines[outer.end.Line], r.lines[inner.start.Line]
+	if outer.end.Line < inner.start.Line {
+		return outer.weight <= vague && inner.weight >= vague && len(line)-len(unindent(line)) > len(above)-len(unindent(above))
+	}
+	return outer.weight <= symptom && inner.weight >= vague && outer.end.Before(inner.start) && strings.Contains(line[outer.end.Column:inner.start.Column], ": ")
 }
 
 // followsFailedDownload is true of what goes wrong when a file did not arrive whole.
 func (m match) followsFailedDownload() bool {
 	return m.weight <= hint || m.class == NotFound && !m.code.isStatus() || slices.Contains([]Code{
-		"LOCAL.SYNTAX", "LOCAL.DEPENDENCY", "LOCAL.FILE", "LOCAL.COMPILE", "PACKAGE.CHECKSUM", "PACKAGE.SIGNATURE",
+		"LOCAL.SYNTAX", "LOCAL.DEPENDENCY", "LOCAL.FILE", codeCompile, "PACKAGE.CHECKSUM", "PACKAGE.SIGNATURE",
 		"PACKAGE.PROJECT", "PACKAGE.BUILD", "GIT.WORK_TREE",
 	}, m.code)
 }
@@ -45,7 +76,7 @@ func (m match) followsFailedDownload() bool {
 func (m match) isBareRefusal() bool {
 	return slices.Contains([]Code{
 		"HTTP.400", "HTTP.403", "HTTP.405", "HTTP.409", "HTTP.412", "HTTP.422", codeInvalidRequest, "CLOUD.INVALID",
-		codeHookDeclined, "GIT.PUSH.REJECTED",
+		"CLOUD.REFUSED", codeHookDeclined, "GIT.PUSH.REJECTED",
 	}, m.code)
 }
 

@@ -16,7 +16,7 @@ var checkRules = []rule{
 	}, examples{"There are test failures.\nNo space left on device"}, nearMisses{"all tests passed\nconnection refused"}},
 	{Unknown, "CHECK.FAILED", checked, phrases{
 		"# problems # errors", "found # errors in * checked", "would reformatted|reformat", "code style issues found",
-		"# offenses detected", "code rated", "^- hook id:", "^diff --git", "fixable with", "coverage threshold",
+		"# offenses detected", "code rated", "^- hook id:", "^diff --git", "^Diff in", "fixable with", "coverage threshold",
 		"required test coverage of", "lint|linting|linter ~ failed|errors|issues", "# ~ vulnerabilities found",
 	}, examples{
 		"a.js: 'b' is not defined\n✖ 2 problems (2 errors, 0 warnings)",

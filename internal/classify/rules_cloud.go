@@ -49,6 +49,7 @@ var cloudRules = []rule{
 		"operation not allowed * in progress", "resource conflict exception * cannot performed at time",
 		"incorrect instance state", "invalid state * must ready", "resource * not ready", "occurred concurrent",
 		"cannot assumed by", "not in valid state", "invalid db instance|cluster state",
+		"related to replication delay", "occurred precondition failed",
 	}, examples{
 		"(ValidationError): the stack is in UPDATE_IN_PROGRESS state",
 	}, nearMisses{"the stack is in ROLLBACK_COMPLETE state"}},

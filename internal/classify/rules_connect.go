@@ -74,6 +74,7 @@ var transferRules = []rule{
 	{Network, "NET.RESET", cause, phrases{
 		"connection reset|aborted|abort", "reset by peer", "econnreset|econnaborted|enetreset", "forcibly closed",
 		"os error 104|10054", "0x80072efe|0x80072eff",
+		"errno 104|10053|10054", "2147012866/0x80072efe",
 	}, examples{"The connection was reset"}, nearMisses{"git push origin fix/connection-reset went wrong"}},
 	{Network, "NET.CLOSED", cause, phrases{
 		"socket hang up", "other side closed", "UND_ERR_SOCKET", "empty reply from server", "remote|server disconnected",
@@ -83,6 +84,8 @@ var transferRules = []rule{
 		"unexpected end of file from server", "socket connection closed", "ERR_SOCKET_CLOSED", "parser received no bytes",
 		"server returned nothing", "transport closing", "stream ended without", "server conn crashed",
 		"server closed connection unexpectedly", "server gone away", "lost connection|contact to|with",
+		"closed transport stream", "eof from server", "underlying connection closed", "network connection lost",
+		"lost communication",
 	}, examples{"config not found\nError: socket hang up"}, nearMisses{"closed 3 issues"}},
 	{Network, "NET.CLOSED", symptom, phrases{
 		"connection|socket|stream|channel|transfer|tunnel closed|lost|terminated|dropped|broken|broke|interrupted|died|disconnected",
@@ -93,6 +96,8 @@ var transferRules = []rule{
 		"failure when receiving data", "failed sending data", "ReadError", "WriteError", "remote protocol error",
 		"closed channel", "read error invalid argument", "ClientOSError", "request failed 0 undefined",
 		"tried to reconnect", "cannot reconnect", "websocket close|closed",
+		"end of stream", "stream|response|session|transfer|download ended unexpectedly|early", "peer gone",
+		"no data ~ for # ms|seconds",
 	}, examples{
 		"Get https://example.com/v2/: EOF", "the tunnel was interrupted",
 		"ERROR: no such package 'z': tried to reconnect, in vain",
@@ -109,6 +114,12 @@ var transferRules = []rule{
 		"not enough bytes", "short read", "downloaded|received bytes|size ~ not match",
 		"content-length|content_length ~ mismatch|match|differ", "content length mismatch", "size mismatch|mismatched",
 		"not match ~ content-length", "expected # bytes ~ got|received",
+		"bytes read # but wanted", "corrupted on|in|during transfer|transit|download", "checksum validation failed",
+		"bad digest", "data corruption checksum", "mismatch while downloading", "and downloaded content",
+		"transferred partial file", "integrity checksum failed * 0 bytes", "unknown package expected sha256",
+		"integrity check failed extracting", "file appears to corrupt * enoent|eexist|unexpected|invalid",
+		"multiple attempts to download", "not match metalink",
+		"not found in known hashes", "file to download already exists",
 	}, examples{
 		"The bytes downloaded\nfailed: incomplete download", "expected 900 bytes but received 4",
 	}, nearMisses{"the setup is incomplete"}},
@@ -143,6 +154,12 @@ var transferRules = []rule{
 		"keyserver receive failed", "got 'NOSPLIT'", "get request of * failed", "error while reading server response",
 		"fetch failed", "^Error: aborted", "max retries exceeded with url", "meta fetch fail", "http 000",
 		"cannot communicate", "not responding", "no response from", "error communicating",
+		"cannot resolve package source", "cannot access index for repository", "cannot download any source lists",
+		"io exception while downloading", "error 801901f4|801901f6|801901f7|801901f8",
+		"0x801901f4|0x801901f6|0x801901f7|0x801901f8", "2147012867/0x80072efd|2147012889/0x80072ee7|2147012894/0x80072ee2",
+		"winhttp|win * 12002|12007|12029|12030|12152", "url error domain code 1001|1003|1004|1005|1009",
+		"sqlstate 08000|08001|08003|08006|08s01", "UNREACHABLE!", "cannot open data connection",
+		"eproto", "retry failed after",
 	}, examples{"a network problem occurred"}, nearMisses{"created the network"}},
 	{Timeout, "TIMEOUT.READ", cause, phrases{
 		"read|write|socket|headers|body|idle|network|i/o timeout|timed|etimedout", "read|write operation timed out",
@@ -161,6 +178,8 @@ var transferRules = []rule{
 		"timeout error|exception|exceeded|expired|occurred|after|while|waiting|during|when|trying|awaiting",
 		"due to timeout", "took|taking too long", "not ~ in time", "stalled", "GraphQL: Timeout", "execution expired",
 		"exceeded ~ timeout|deadline", "within ~ timeout", "not respond|responded|ready|start|complete within",
+		"would exceed ~ deadline", "not ~ in|within|after # seconds|minutes|ms", "cannot find log line",
+		"too much time",
 	}, examples{
 		"could not authenticate: the directory timed out", "login failed: the directory timed out",
 	}, nearMisses{"the cache timed out\nlogin failed", "clarifyTimeoutError: false", "cannot parse test_timed_out.py"}},

@@ -25,12 +25,33 @@ var everydayRules = []rule{
 		"conflicting|neither|extra|yanked|reserved|absent", "cannot both",
 		"only work|available in|inside|on|with|for", "not available|performed in|on|for ~ region|plan|platform",
 		"cycle in|detected", "dependency|import cycle", "did you mean", "violates|violation",
+		"unknown ~ encoder|codec|collation|function|directive|setting|tag|class|method|user|group|region|profile|language|preset|driver|engine|feature|extension|resource",
+		"inconsistent|unusable|unexpected|unhandled|unspecified|unset|unbound|unnamed|unquoted|unescaped|unmatched|unknown|unresolvable identifier|value|type|input|property|element|attribute|field",
+		"unusable|unspecified|unmatched|unresolvable|unsigned|unlicensed|unmaintained|outdated|overlap|overlapping|masked|typo|nonexistent|non-existent|downgrade",
+		"defined|declared|specified|listed|given|indexed|used twice|multiple",
+		"multiple ~ ~ found|present|discovered|defined|specified|match|matching", "expected ~ but found",
+		"same file|name", "not up to date", "not in sync", "limited to", "detached ~ head",
+		"wrong region|format|password|directory|branch|architecture|platform|order", "inconsistent ~ version|compatibility",
+		"exceeded maximum|max ~ size|length|budget|depth", "only accepted|valid|permitted|applies|applicable|compatible",
+		"may not", "perhaps you meant",
+		"cannot iterate|insert|cast|redefine|redeclare|inherit|extend|instantiate|mix|combine|represent|coerce|interpolate|substitute",
+		"in strict mode", "warning as error", "warnings treated as errors",
+		"error msb 1001|1003|1008|1009|1011|3644|4025|4057|4126|4236",
+		"error nu 1004|1008|1100|1201|1202|1903|5000|5017|5026", "manifest merger failed", "cannot apply|create plugin",
+		"problem occurred evaluating",
+		"unavailable for|in download|region|subscription|plan|channel|platform",
+		"only ~ ~ can|may", "may|can ~ only", "at most", "maximum number of", "read-only|readonly|paused",
+		"belongs to another|different", "no default",
+		"bad ~ config|configuration|file|flag|option|parameter|input|reference",
+		"empty name|tag|value|path|string|key|input|list", "from newer|older version", "expected # arguments",
+		"supports only", "unknown compiler|interpreter|runtime|toolchain|environment|architecture",
+		"no ~ ~ to show|run|build|publish|deploy|install",
 	}, examples{
 		"tool: only version 2 is supported", "error: a.yml: duplicate name\nmake: *** [all] Error 1",
-	}, nearMisses{"error: the widget broke", "failed to download a\nthe manifest is invalid", "error: the widget is not green"}},
+	}, nearMisses{"error: the widget broke", "failed to download a\nthe manifest is invalid"}},
 	// Something must be done first.
 	{InvalidRequest, codeInvalidRequest, vague, phrases{
-		"must|required|requires|missing|mandatory|needs|needed", "variable|value|name|option|field ~ ~ empty", "not empty",
+		"must|required|requires|missing|mandatory|needs|needed", "variable|value|name|option|field ~ ~ empty",
 		"you need", "need to", "you have to", "should not",
 		"should be set",
 		"please specify|provide|set|install|upgrade|update|use|run|add|remove|choose|select|fix|configure|pass|enable|create|commit",
@@ -38,6 +59,10 @@ var everydayRules = []rule{
 		"run|install|create|set|enable ~ ~ first", "Specify", "Run '", "Run `", ". Install", ". Add", ". Set", ". Use",
 		". Remove", ". Enable", ". Configure", ". Upgrade", "use|pass * --force", "use ~ instead",
 		"uncommitted|untracked changes|files", "dirty", "nothing to", "no changes to",
+		"please re-compile|recompile|rebuild|switch|checkout|edit|move|replace|declare|link|downgrade|disable|consider|make|sign|purchase",
+		"specify which|one|either", "did you forget", "you forgot",
+		"either|consider add|adding|set|setting|use|using|remove|removing|pass|passing|upgrading",
+		"to fix|resolve ~ run|add|set|use|remove|install|upgrade|update",
 	}, examples{
 		"Error: the size must be even", "There is no stack. Run `tool init` to make one.",
 	}, nearMisses{"Error: the size must be even, try again later", "It broke.\nRun with --debug to see why."}},
@@ -56,8 +81,17 @@ var everydayRules = []rule{
 	}, examples{
 		"Error: could not find a project named a", "No project was found",
 	}, nearMisses{"Could not find a slot. Please try again later."}},
+	// Grammar tells where words do not: the present tense states a fact that will hold
+	// next time too, and "did not" or "could not" reports an event.
+	{InvalidRequest, codeInvalidRequest, faint, phrases{
+		" does not ", " doesn't ", " do not ", " don't ", " is not ", " isn't ", " are not ", " aren't ", " has no ", " have no ",
+		"there is no ", "There is no ", "there are no ", "There are no ", " contains no ", " cannot be ", " can't be ", " can not be ", " will not ", " won't ",
+		" already has ", " is already ", " are already ", " has already ", " is only ", " are only ", " has not been ",
+	}, examples{
+		"error: the profile doesn't include that certificate", "Error: the image has no entry point",
+	}, nearMisses{"error: the job did not go well", "error: the daemon is not up", "The widget is not green. Please try again."}},
 	{InvalidRequest, CodeUsage, vague, phrases{
-		"see|try|run|use * --help", "--help * usage|information", "run|see|try * help * for usage",
+		"see|try|run|use * --help", "--help * usage|information", "run|see|try * help * for usage", "help ~ for list of",
 	}, examples{"tool: x is no port.\nSee 'tool run --help'."}, nearMisses{"failed to pull a\nSee 'tool run --help'."}},
 
 	{Network, "NET.ERROR", hint, phrases{
@@ -68,7 +102,8 @@ var everydayRules = []rule{
 		"io|i/o error", "Could not GET", "Could not HEAD", "no answer", "bad archive", "error with archive",
 		"invalid|bad|unexpected|no|incomplete response", "cannot read|write ~ socket|stream", "expected # bytes",
 		"api|service|server|site|registry down", "having trouble|problems|issues",
-		"download|downloaded|re-download ~ again", "re-download", "should of size", "digest mismatch",
+		"download|downloaded|re-download ~ again", "re-download", "should of size",
+		"nu 1301", "timestamp|timestamping ~ failed|error|response|server|service", "cannot add ppa",
 	}, examples{"the stream has ended, and the rest is missing"}, nearMisses{"the stream is open"}},
 	{Network, "NET.ERROR", vague, phrases{
 		"cannot download|downloaded|fetch|fetched|retrieve|retrieved|upload|uploaded|pull|synchronize|refresh|transfer",
@@ -77,6 +112,10 @@ var everydayRules = []rule{
 		"error ~ performing request", "empty response|reply", "cannot load service index", "http error|exception",
 		"http request exception", "cannot update ~ cache|index",
 		"cannot|fail ~ ~ from server|remote|registry|mirror|upstream",
+		"cannot get|load|read|obtain|query ~ ~ from https|url|repository|feed|index", "cannot open url", "cannot stream",
+		"cannot get resource", "cannot get latest version|release",
+		"download|downloading|upload|uploading ~ ~ failed|aborted|interrupted", "error writing|reading|copying ~ blob|layer",
+		"cannot reserve|save|restore cache",
 	}, examples{"Error: could not download the plugin"}, nearMisses{"could not download a: the platform is unsupported"}},
 	{Network, "NET.ERROR", faint, phrases{
 		"check ~ network|internet|connection", "connectivity|offline", "request|call to * failed",

@@ -26,7 +26,7 @@ var gitRemoteRules = []rule{
 		"gitaly ~ unavailable|available", "repository|storage temporarily", "temporarily read-only",
 		"remote|gitea|gogs ~ internal error", "remote rejected * internal error", "unexpected system error",
 		"tf 10216|246017|400898|400733", "bitbucket currently", "cannot fulfill request",
-		"remote rpc error code unavailable", "something went wrong during processing", "no replicas available",
+		"remote rpc error code unavailable", "remote ~ symbol lookup error", "something went wrong during processing", "no replicas available",
 	}, examples{
 		"remote: GitLab: internal API unreachable\n ! [remote rejected] a -> a (pre-receive hook declined)",
 	}, nearMisses{"remote: no ticket in 'Survive a bad gateway'\n ! [remote rejected] a -> a (pre-receive hook declined)"}},

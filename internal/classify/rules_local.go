@@ -81,7 +81,8 @@ var localRules = []rule{
 var runtimeRules = []rule{
 	// A bug says nothing of the cause: bad data may have set it off.
 	{Unknown, codeScriptBug, cause, phrases{
-		"^key|index|attribute|name|type|recursion|reference|range Error:", "^ZeroDivisionError", "^UnboundLocalError",
+		"^key|index|attribute|name|type|recursion|reference|range Error:", "^Uncaught TypeError:", "null reference exception",
+		"index out of bounds", "NameError)", "Uncaught Error: Call to", "^ZeroDivisionError", "^UnboundLocalError",
 		"NullPointerException", "out of bounds exception", "ClassCastException", "NoMethodError", "panic: runtime error",
 		"unbound variable", "panic: assignment", "^ValueError: invalid literal", "^ValueError: could not convert",
 		"crashed attribute|key|type error",

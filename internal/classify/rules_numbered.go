@@ -16,7 +16,7 @@ const (
 func numberedRules() []numberedRule {
 	return []numberedRule{
 		{httpStatus, cause, phrases{
-			"http|http/1.0|http/1.1|http/2|http/2.0|http/3 #", "status|code of #", "code e #",
+			"http|http/1.0|http/1.1|http/2|http/2.0|http/3 #", "status|code of #", "code e #", "indicate success #",
 			"status|statuscode|status_code|status-code|httpstatus|httpstatuscode|http_status|http_code|api_error_status #",
 			"code|error|exception|error_code|errorcode|response|responsecode|response_code|bad_response #",
 			"returned|responded|replied|got|received|unexpected|answered #", "responded|failed|replied with #",
@@ -38,6 +38,7 @@ func numberedRules() []numberedRule {
 			{"status: 503 backend gone, connection timeout", "HTTP.503"},
 			{"Total 503 (delta 429), reused 404", codeUnknown},
 			{"error: 503 files differ", codeUnknown},
+			{"The status does not indicate success: 500", "HTTP.500"},
 			{"12:00:00,503 Conflict in the widget", codeUnknown},
 		}},
 		// These outweigh the broken connection that follows a refused upload.
@@ -58,7 +59,7 @@ func numberedRules() []numberedRule {
 		{failedTests, checked, phrases{
 			"^# failed|failing", "passed|completed # failed", "^test ~ # failed", "# test failed", "^fail #",
 			"scenarios|specs # failed", "^failed failed #", "^# fail", "example|test|assertion # failure",
-			"passed # error", "test run # failure #", "failure # error #",
+			"passed # error", "test run # failure #", "failure # error #", "failure # error", "assertion # error|failure #",
 		}, cases{
 			{"Tests: 2 failed, 2 total\nHTTP 503", codeTestFailed},
 			{"5 passed; 0 failed\nconnection refused", "NET.REFUSED"},

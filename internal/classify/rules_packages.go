@@ -41,11 +41,20 @@ var registryRules = []rule{
 		"feed already contains",
 	}, examples{"npm error code E403\nnpm error cannot publish over 1.0.0"}, nearMisses{"published 1.0.0"}},
 	{Rejected, "PACKAGE.CHECKSUM", cause, phrases{
-		"checksum|hash|sha256|256 mismatch", "not match hashes", "eintegrity", "integrity|integrity-check check failed",
-		"tarball integrity", "cannot verify checksum", "checksum for * changed between lock files",
-		"computed checksum not match", "dependency verification failed", "incorrect checksum",
-		"not match expected checksum", "match any of checksums", "checksum * but wanted",
-	}, examples{"verifying a: checksum mismatch"}, nearMisses{"connection reset\nchecksum mismatch"}},
+		"verifying|migration ~ ~ checksum mismatch", "hash mismatch in|importing", "SHA256 mismatch", "SHA-256 mismatch",
+		"not match hashes", "eintegrity", "integrity|integrity-check check failed", "tarball integrity",
+		"checksum for * changed between lock files", "computed checksum not match", "dependency verification failed",
+		"not match expected checksum", "match any of checksums", "checksum * but wanted", "checksum mismatch * lock|lockfile|go.sum",
+	}, examples{"verifying a: checksum mismatch"}, nearMisses{"connection reset\nEINTEGRITY"}},
+	// Where no hash on record is named, the likelier cause is a damaged transfer.
+	{Network, "NET.TRUNCATED", hint, phrases{
+		"checksum|hash|digest|md|md5|sha|sha1|sha256|sha512|shasum|crc|crc32c ~ mismatch|mismatched|differ",
+		"checksum|crc|crc32c ~ failed|failure|error",
+		"checksum|hash|digest|md|md5|sha1|sha256|sha512|shasum|content-md5 ~ ~ ~ not match", "sha # sum ~ ~ not match", "cannot verify checksum",
+		"bad|wrong|invalid|incorrect|mismatched|unexpected checksum|digest|crc|md5", "downloaded ~ ~ invalid|corrupt|corrupted|empty",
+		"corrupt|corrupted ~ file|package|data", "file|package|data ~ corrupt|corrupted", "unknown archive", "html instead of",
+		"file format not recognized * child returned",
+	}, examples{"the MD5 sum of a.zip does not match"}, nearMisses{"hash mismatch in a fixed-output derivation"}},
 	{Contention, "PACKAGE.LOCK", root, phrases{
 		"E: Could not get lock", "dpkg frontend lock locked", "lock locked by another process", "held by process",
 		"holding yum lock", "timeout waiting to lock", "cannot save packument", "process already locked",
@@ -58,13 +67,14 @@ var registryRules = []rule{
 	}, examples{"resolution will not be reattempted. Original error: Read timed out"}, nearMisses{"Read timed out"}},
 	{ServerError, "PACKAGE.MIRROR", cause, phrases{
 		"hash sum mismatch", "file unexpected size", "mirror sync in progress", "temporary error try again later",
+		"release file for * not valid yet",
 	}, examples{"E: Hash Sum mismatch"}, nearMisses{"the hash sum matches"}},
 	{ServerError, "PACKAGE.MIRROR", symptom, phrases{
 		"no more mirrors to try", "all mirrors tried", "cannot synchronize cache", "failed retrieving file",
 		"cannot retrieve metalink|mirrorlist",
 	}, examples{"Cannot download a.rpm: All mirrors were tried"}, nearMisses{"Status code: 404\nAll mirrors were tried"}},
 	{Auth, "PACKAGE.SIGNATURE", cause, phrases{
-		"NO_PUBKEY", "changed * value from", "expkeysig", "repository * not signed", "release file for * not valid yet",
+		"NO_PUBKEY", "changed * value from", "expkeysig", "repository * not signed",
 		"release file for * expired", "signatures invalid", "gpg check failed", "untrusted signature",
 		"no matching signatures", "no signatures found", "signature verification failed", "no secret|public key",
 		"no signing identity|certificate",
@@ -121,7 +131,7 @@ var projectRules = []rule{
 		"in offline mode", "must name and version", "no pyproject.toml found", "no cached version",
 		"module lookup disabled", "error command * not found", "invalid wheel|pyproject.toml|requirement",
 		"no virtual environment found", "malformed entry # in", "cannot open requirements file",
-		"not appear to python project", "not installable", "go.mod file not found", "cannot find main module",
+		"not appear to python project", "directory ~ ~ not installable", "go.mod file not found", "cannot find main module",
 		"errors parsing go.mod", "malformed module path", "no go files in", "cannot parse|load manifest",
 		"no pom in directory", "unknown lifecycle phase", "no goals specified", "non-parseable pom",
 		"task * not found in root project", "cannot find method", "cannot get unknown property",

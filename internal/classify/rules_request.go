@@ -9,7 +9,7 @@ var accessRules = []rule{
 		"please|must login|authenticate", "need to login|authenticate", "need to log|sign in", "Sign in", "Log in",
 		"bad|invalid|incorrect|wrong|missing|expired|revoked credentials|password|passphrase|authentication|login|username|apikey",
 		"invalid|incorrect|missing|expired|revoked|no api|access|auth|bearer|refresh key|token", "invalid|expired token",
-		"credentials|token|password|passphrase|jwt|session|otp|login ~ expired|revoked",
+		"credentials|token|password|passphrase|jwt|session|otp ~ expired|revoked", "login expired", "key|license|licence|membership|agreement expired",
 		"api key ~ invalid|missing|required|expired|revoked",
 		"credentials|token|password|passphrase|otp invalid|incorrect|rejected|required|missing",
 		"credentials|token|key|password not valid|correct", "api key not found", "no ~ credentials",

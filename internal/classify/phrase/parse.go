@@ -50,7 +50,7 @@ func (t *Text) parse(phrase string) bool {
 
 // cutPart cuts off a mark, a list of choices, or the plain words up to either.
 func cutPart(phrase string) (part, rest string) {
-	mark := strings.IndexFunc(phrase, func(r rune) bool { return r == '|' || r == '#' || r == '~' || r == '*' })
+	mark := strings.IndexAny(phrase, "|#~*")
 	if mark < 0 {
 		return phrase, ""
 	}
@@ -90,5 +90,6 @@ func (t *Text) addWords(part string) bool {
 }
 
 func isExact(part string) bool {
-	return strings.ToLower(part) != part || strings.ContainsAny(part, ":[") || strings.Contains(part, "--")
+	return strings.ToLower(part) != part || strings.ContainsAny(part, ":[") || strings.Contains(part, "--") ||
+		strings.HasSuffix(part, " ")
 }

@@ -14,8 +14,8 @@
 //	*    a gap of up to 30 words
 //
 // A ^ at its start ties it to the start of a line. A run of plain words that
-// holds a capital letter, a colon, a square bracket or "--" must appear exactly
-// as it is written.
+// holds a capital letter, a colon, a square bracket or "--", or that ends in a
+// space, must appear exactly as it is written.
 package phrase
 
 // Text is some lines, indexed by word. It is not safe for concurrent use.
