@@ -92,8 +92,15 @@ func TestWhatFollowsFromAPassingFaultYieldsToIt(t *testing.T) {
 		"remote: another build is running" + between + declined: codeBusy,
 		`remote: {"message": "502 Bad Gateway"}` + declined:     "HTTP.502",
 		"another build is running" + between + "\nHTTP 400":     "HTTP.400",
-		"HTTP 503\nHTTP 403":                "HTTP.403",
-		"it is queued\nthe name is invalid": codeInvalidRequest,
+		"HTTP 503\nHTTP 403":                             "HTTP.403",
+		"it is queued\nthe name is invalid":              codeInvalidRequest,
+		"HTTP 503\nERESOLVE":                             "HTTP.503",
+		"warning: it failed with\nbad gateway\nERESOLVE": "PACKAGE.CONFLICT",
+		"HTTP 503" + strings.Repeat("\nunpacking", causeReach+1) + "\ncat: a: No such file or directory": "HTTP.503",
+		"request timed out\na.c:1:1: fatal error: b.h is absent":                                         "TIMEOUT.DEADLINE",
+		"a.c:1:1: error: x\nputs(\"request timed out\")\na.c:2:1: error: y":                              codeCompile,
+		"the upload failed\n  its name is malformed":                                                     codeInvalidRequest,
+		"authentication failed: the server is restarting":                                                "SERVER.UNAVAILABLE",
 	})
 }
 

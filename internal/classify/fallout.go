@@ -10,7 +10,7 @@ func (r *reading) withoutFallout(matches []match) []match {
 	var failures []match
 	firstCompileError := len(r.lines)
 	for _, m := range matches {
-		if m.code == codeCompile {
+		if m.code == codeCompile && m.weight == root {
 			firstCompileError = min(firstCompileError, m.start.Line)
 		} else if m.transient() || m.code.isStatus() {
 			failures = append(failures, m)
@@ -40,18 +40,24 @@ func (r *reading) explains(failure, result match) bool {
 		return failure.code.isStatus() && failure.weight >= symptom
 	case !result.permanent() || !failure.transient():
 		return false
+	case below > 0 && r.isClear(failure) && !result.code.isStatus() && !result.isBareRefusal() && result.class != Cancelled:
+		return true // whatever comes soon after a clear passing fault may come of it
 	case result.followsFailedDownload():
 		// A dropped connection explains what is below it, and a failure that was retried a vague message there.
 		ledTo := below > 0 && (failure.weight == effect || failure.weight == warned && result.weight <= symptom)
 		return (ledTo || failure.weight >= min(result.weight, symptom)) && !r.wraps(failure, result)
 	case result.isBareRefusal():
 		return failure.weight >= symptom && distance <= result.explanationReach() && failure.class != Network && !failure.code.isStatus()
-	case result.code == codeCredentials: // a login that got no answer was not refused
-		return failure.weight >= cause && distance <= closingReach ||
-			failure.weight >= symptom && distance == 0 && (failure.class == Timeout || result.end.Before(failure.start) && failure.code != "SERVER.TRY_AGAIN")
-	default:
-		return false
+	default: // a login that got no answer was not refused
+		isItsReason := result.end.Before(failure.start) && failure.code != "SERVER.TRY_AGAIN"
+		return result.code == codeCredentials && distance == 0 &&
+			(failure.weight >= cause || failure.weight == symptom && (failure.class == Timeout || isItsReason))
 	}
+}
+
+// isClear is true of an ordinary error, unless it may be the rest of a warning.
+func (r *reading) isClear(m match) bool {
+	return m.weight >= cause && lastLine(r.roles[max(0, m.start.Line-closingReach):m.start.Line], warns, 0) < 0
 }
 
 // wraps recognises "cannot connect: no such database", and a reason that is
@@ -76,7 +82,7 @@ func (m match) followsFailedDownload() bool {
 func (m match) isBareRefusal() bool {
 	return slices.Contains([]Code{
 		"HTTP.400", "HTTP.403", "HTTP.405", "HTTP.409", "HTTP.412", "HTTP.422", codeInvalidRequest, "CLOUD.INVALID",
-		"CLOUD.REFUSED", codeHookDeclined, "GIT.PUSH.REJECTED",
+		"CLOUD.REFUSED", "GH.REFUSED", codeHookDeclined, "GIT.PUSH.REJECTED",
 	}, m.code)
 }
 

@@ -48,8 +48,10 @@ func plain(stream []byte) string {
 	var text strings.Builder
 	filter := plaintext.Filter{To: &text}
 	text.Grow(len(stream))
-	stream = bytes.ReplaceAll(stream, []byte("\r\n"), []byte{'\n'})
-	_, _ = filter.Write(bytes.ReplaceAll(stream, []byte{'\r'}, []byte{'\n'}))
+	if bytes.IndexByte(stream, '\r') >= 0 {
+		stream = bytes.ReplaceAll(bytes.ReplaceAll(stream, []byte("\r\n"), []byte{'\n'}), []byte{'\r'}, []byte{'\n'})
+	}
+	_, _ = filter.Write(stream)
 	return text.String()
 }
 

@@ -18,6 +18,7 @@ var checkRules = []rule{
 		"# problems # errors", "found # errors in * checked", "would reformatted|reformat", "code style issues found",
 		"# offenses detected", "code rated", "^- hook id:", "^diff --git", "^Diff in", "fixable with", "coverage threshold",
 		"required test coverage of", "lint|linting|linter ~ failed|errors|issues", "# ~ vulnerabilities found",
+		"found broken links",
 	}, examples{
 		"a.js: 'b' is not defined\n✖ 2 problems (2 errors, 0 warnings)",
 	}, nearMisses{"no offenses detected\nconnection refused"}},
@@ -38,7 +39,7 @@ var shapeRules = []rule{
 	}, examples{
 		"a.py:1:1: F821 undefined name 'b'", "a.go:3:1: a comment is missing (revive)", "In ./a.sh line 3:",
 	}, nearMisses{"a.go:3:1: undefined: b", "In A.php line 3:\nconnection refused"}},
-	{Local, "LOCAL.COMPILE", root, phrases{
+	{Local, codeCompile, root, phrases{
 		`^\S+\.(?:[chm]|cc|[ch]pp|cxx|mm|cu|swift|java|kt|scala|zig|hs|dart|f90):\d+(?::\d+)?: (?:fatal )?[eE]rror\b`,
 		`^\S+\.go:\d+:\d+: (?:undefined|cannot use|missing return|invalid operation|not enough|too many|syntax error)`,
 	}, examples{
@@ -50,7 +51,7 @@ var shapeRules = []rule{
 		"unable to create 'a/index.lock': File exists",
 	}, nearMisses{"mkdir: cannot create directory 'a': File exists"}},
 	// Go puts a place before a failed download too.
-	{Local, "LOCAL.COMPILE", hint, phrases{
+	{Local, codeCompile, hint, phrases{
 		`^\S+\.(?:go|proto):\d+:\d+: `,
 	}, examples{"./a.go:3:1: too few values"}, nearMisses{"a.go:3:1: example.com/b: unexpected EOF"}},
 }

@@ -78,7 +78,7 @@ var cloudRules = []rule{
 	}, nearMisses{"max retries: 2"}},
 	{Rejected, "CLOUD.REFUSED", symptom, phrases{
 		"scope locked", "create|rollback failed|complete state", "waiter encountered terminal failure state",
-		"container cannot start",
+		"container cannot start", "cannot create/update stack",
 	}, examples{"the stack is in ROLLBACK_COMPLETE state"}, nearMisses{"UPDATE_COMPLETE"}},
 	// The AWS CLI could not read the answer, which is often a proxy's.
 	{Unknown, codeUnknown, hint, phrases{
@@ -136,7 +136,7 @@ var terraformRules = []rule{
 		"error in function call", "Error: Cycle:", "argument or block definition required",
 		"unclosed configuration block", "unsupported terraform core version", "no configuration files",
 		"instance cannot destroyed", "saved plan stale", "inconsistent dependency lock file",
-		"backend initialization required", "backend configuration changed", "module|plugins not installed",
+		"backend initialization required", "backend configuration changed", "error ~ module|plugins not installed",
 		"not provider named", "no available releases match", "not match configured version constraint",
 		"not package available", "unreadable module directory", "error invalid provider configuration",
 		"error insufficient|many ~ blocks", "conflicting configuration arguments", "invalid combination of arguments",

@@ -13,6 +13,7 @@ var connectRules = []rule{
 		"dial tcp lookup * timeout|refused", "unresolved address", "resolving * failed try again",
 		"cannot find server at", "server not found error", "os error 11001", "0x80072ee7", "host not found",
 		"hostname cannot found",
+		"dns name not exist", "no address for host",
 	}, examples{
 		"fatal: unable to access 'x': Could not resolve host: a", "java.net.UnknownHostException: a",
 		"TypeError: fetch failed\n  [cause]: getaddrinfo EAI_AGAIN a",
@@ -64,6 +65,14 @@ var ambiguousRules = []rule{
 	{Contention, "RESOURCE.BUSY", cause, phrases{
 		"ebusy|etxtbsy|eagain|ewouldblock", "resource temporarily unavailable",
 	}, examples{"read: Resource temporarily unavailable"}, nearMisses{"the resource is available"}},
+	{Contention, "RESOURCE.BUSY", symptom, phrases{
+		"errno 39", "cannot remove * directory not empty", "stale file|nfs handle", "emfile|enfile|estale",
+		"too many open files", "pool|queue ~ exhausted|full", "code aborted", "cannot remove|rename * os error 5|32",
+		"changed size while", "currently reading|writing|using", "file in use", "error c 1041", "error msb 3021|3026|3027",
+		"edit deleted", "must|need ~ wait", "active endpoints",
+		"being cancelled|canceled|stopped|terminated|replaced|restarted",
+		"while ~ ~ starting|stopping|updating|restarting|provisioning",
+	}, examples{"rm: cannot remove 'a': Directory not empty"}, nearMisses{"the directory is not empty"}},
 	{ServerError, "DB.UNAVAILABLE", root, phrases{
 		"terminating connection due to administrator", "crash of another server process", "server shutdown in progress",
 	}, examples{"FATAL:  terminating connection due to administrator command"}, nearMisses{"terminating"}},
@@ -149,7 +158,7 @@ var transferRules = []rule{
 	{Network, "NET.ERROR", symptom, phrases{
 		"network|connectivity|transport|communication error|failure|failed|problem|issue|exception",
 		"network request|call failed", "error sending|making|performing ~ request",
-		"cannot send|execute|perform ~ request", "failed to do request", "trouble with network", "undetermined error",
+		"cannot send|execute|perform|make ~ request", "failed to do request", "trouble with network", "undetermined error",
 		"network socket disconnected", "download failed after", "ERR_NETWORK", "send request failed",
 		"keyserver receive failed", "got 'NOSPLIT'", "get request of * failed", "error while reading server response",
 		"fetch failed", "^Error: aborted", "max retries exceeded with url", "meta fetch fail", "http 000",
@@ -160,6 +169,7 @@ var transferRules = []rule{
 		"winhttp|win * 12002|12007|12029|12030|12152", "url error domain code 1001|1003|1004|1005|1009",
 		"sqlstate 08000|08001|08003|08006|08s01", "UNREACHABLE!", "cannot open data connection",
 		"eproto", "retry failed after",
+		"error during connect", "from google fonts", "disconnected unexpectedly", "trouble with ~ registry",
 	}, examples{"a network problem occurred"}, nearMisses{"created the network"}},
 	{Timeout, "TIMEOUT.READ", cause, phrases{
 		"read|write|socket|headers|body|idle|network|i/o timeout|timed|etimedout", "read|write operation timed out",
@@ -180,6 +190,7 @@ var transferRules = []rule{
 		"exceeded ~ timeout|deadline", "within ~ timeout", "not respond|responded|ready|start|complete within",
 		"would exceed ~ deadline", "not ~ in|within|after # seconds|minutes|ms", "cannot find log line",
 		"too much time",
+		"in allotted time", "never ~ healthy|ready", "cannot become healthy|ready|available|active",
 	}, examples{
 		"could not authenticate: the directory timed out", "login failed: the directory timed out",
 	}, nearMisses{"the cache timed out\nlogin failed", "clarifyTimeoutError: false", "cannot parse test_timed_out.py"}},

@@ -20,6 +20,7 @@ var containerRules = []rule{
 		"cannot reuse body", "cannot register layer * unexpected eof", "parent snapshot * not exist",
 		"cannot prepare extraction snapshot", "lease not exist", "content digest * not found", "missing digest",
 		"lost inputs", "remote cache eviction|evicted",
+		"upload session not found|exist",
 	}, examples{"blob upload unknown"}, nearMisses{"Copying blob 1a"}},
 	{InvalidRequest, "DOCKER.INVALID", cause, phrases{
 		"invalid reference format", "must lowercase", "dockerfile parse error", "unknown instruction",
@@ -34,7 +35,7 @@ var containerRules = []rule{
 		"dockerfile cannot empty", "short-name * not resolve", "short-name resolution enforced",
 	}, examples{"docker: invalid reference format."}, nearMisses{"load build definition from Dockerfile"}},
 	{Network, "DOCKER.DAEMON_DOWN", cause, phrases{
-		"docker daemon ~ running", "if daemon running",
+		"docker daemon ~ running", "if daemon running", "error during connect * cannot find file specified",
 	}, examples{"Cannot connect to the socket. Is the docker daemon running?"}, nearMisses{"Error response from daemon: no"}},
 	{Auth, "DOCKER.SOCKET_DENIED", root, phrases{
 		"permission denied while trying to connect",

@@ -16,7 +16,7 @@ var databaseRules = []rule{
 		"too many ~ clients|connections", "remaining connection slots reserved", "no more connections allowed",
 		"loading dataset in memory", "clusterdown", "rejecting connections", "max number of clients reached",
 		"max client connections reached", "max clients in session mode", "cannot create backend", "server login failing",
-		"sqlstate 53300|57p03", "ora-01033|ora-01089|ora-12514|ora-12516|ora-12519|ora-12528",
+		"sqlstate 53300|57p03", "ora-01033|ora-12514|ora-12516|ora-12519|ora-12528",
 		"database * not currently available",
 	}, examples{"FATAL:  the database system is starting up"}, nearMisses{"database system is ready"}},
 	{Timeout, "DB.TIMEOUT", cause, phrases{

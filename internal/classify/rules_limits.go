@@ -21,9 +21,10 @@ var limitRules = []rule{
 		"rate limit|limiting", "rate-limit|throttled|throttling", "slow down", "resource exhausted",
 		"exceeded|exceeds|many * per minute|second", "too fast|quickly|frequently|often",
 		"too many ~ attempts|calls|updates|operations|deployments",
-		"exceed|exceeded|excessive ~ rate|requests", "request|call rate|frequency ~ exceed|exceeded|high",
-		"requests exceed|exceeded",
+		"exceed|exceeded ~ rate", "excessive ~ requests", "request|call rate|frequency ~ exceed|exceeded|high",
+		"number of ~ requests ~ exceed|exceeded",
 		"error code 1015",
+		"limited to # * per minute|second", "blocked for # seconds|minutes",
 	}, examples{"HTTP 400: you are doing that too often"}, nearMisses{"cannot build express-rate-limit"}},
 	{RateLimit, codeRateLimit, quota, phrases{
 		"quota exceeded * per minute|second", "quota exceeded * per # seconds", "quota exceeded * requests_per_minute",

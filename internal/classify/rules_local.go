@@ -52,15 +52,20 @@ var localRules = []rule{
 		"unsupported dir import", "cannot use import statement", "library not loaded", "undefined symbol",
 		"Could NOT find",
 	}, examples{"ModuleNotFoundError: No module named 'a'"}, nearMisses{"read timed out\nNo module named 'a'"}},
-	{Local, "LOCAL.COMPILE", root, phrases{
-		"compilation error|failed|failure|terminated", "cannot compile", "[build failed]", "cannot find symbol",
+	{Local, codeCompile, root, phrases{
+		"compilation error|failure|terminated", "[build failed]", "cannot find symbol",
 		"undefined reference to", "ld returned # exit status", "linker command failed", "linking with * failed",
 		"# errors generated", "unresolved reference", "not declared in scope", "undeclared first|here|identifier",
 		"implicit declaration of function", "error ts|cs|lnk #", "error[E #", "fatal error compiling",
 		"declared|imported and not used", "no field or method", "redeclared in block", "import cycle not allowed",
 		"cannot import name", "undefined symbols for",
+		"symbol ~ not found for architecture",
 	}, examples{"a.ts(1,1): error TS2304: Cannot find name 'ETIMEDOUT'."}, nearMisses{"compilation finished"}},
-	{Local, "LOCAL.COMPILE", symptom, phrases{
+	// A build's summary says this whatever stopped it.
+	{Local, codeCompile, cause, phrases{
+		"cannot compile", "compilation failed", "aborting due to * error", "following build commands failed * compile",
+	}, examples{"error: could not compile `a`"}, nearMisses{"the cache is temporarily down\nerror: could not compile `a`"}},
+	{Local, codeCompile, symptom, phrases{
 		"CMake Error", "module parse|build failed", "configure: error",
 	}, examples{"CMake Error at CMakeLists.txt:3 (message):"}, nearMisses{"connection closed\nCMake Error at a.cmake:3"}},
 	{Local, "LOCAL.SYNTAX", cause, phrases{

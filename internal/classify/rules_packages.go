@@ -101,7 +101,7 @@ var projectRules = []rule{
 		"unmet dependencies", "held broken packages", "nothing provides", "unsatisfiable",
 		"cannot find compatible versions", "but required as", "trying to overwrite", "no matching variant of",
 		"enforcer rules failed", "duplicate class * found in modules", "cannot resolved to installable set",
-		"cannot solve for environment", "package downgrade", "cannot satisfy|satisfied",
+		"cannot solve for environment", "package downgrade", "cannot satisfy", "dependency|requirement|constraint cannot satisfied",
 		"dependency|version conflict detected",
 	}, examples{"npm error code ERESOLVE"}, nearMisses{"resolving dependencies"}},
 	{InvalidRequest, "PACKAGE.LOCKFILE", cause, phrases{

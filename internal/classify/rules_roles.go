@@ -77,7 +77,7 @@ var roleRules = []roleRule{
 	}},
 	{advises, phrases{
 		"^hint|help|tip", "If", "if you|problem|issue|error", "make sure", "please ensure", "in most cases",
-		"may|might|could be caused|due|because", "can happen|occur if|when", "possible causes|reasons",
+		"may|might|could be caused|due|because", "can happen|occur if|when", "possible causes|reasons", "maybe",
 		"try authenticating with", "complete log of run", "please report error", "from versions none",
 		"problem related to network", "may be standard network error", "check ~ network|internet|connection",
 		"run|re-run|rerun ~ with|using ~ stacktrace|info|debug|verbose|scan|trace", "get more help", "^Try:",
@@ -109,9 +109,13 @@ var roleRules = []roleRule{
 		"not ~ running|reachable|accessible|connected|responding|listening|reached|online|scheduled|accepting|serving|alive|stable|finished|completed|started|established",
 		"cannot ~ reached|completed|processed|established|downloaded|fetched|retrieved|contacted|started|scheduled|served|sent|fulfilled",
 		"mirror|metalink|attempts|retries|emulator|simulator",
-		"server|service|pod|node|daemon|host|cluster|instance|container|deployment|device|machine|endpoint|job|upload|download not|no|already",
+		"server|service|pod|node|host|cluster|instance|container|deployment|device|machine|endpoint|job|upload|download not|already",
 		"service|server|api|data|result|report|log|artifact|metadata|information|status ~ not available", "during apply",
 		"cannot verified",
+		"daemon not", "in use|progress", "unspecified error", "in-progress|momentarily|outage|capacity",
+		"at ~ time", "now|moment|minute|second|traffic|worker|executor|crash|crashed|answering", "at once",
+		"connection|request|task|session rejected|blocked|id",
+		"no ~ ~ nodes|address|upstreams|hosts|capacity|agents|runners", "missing response|reply",
 	}, cases{
 		{"error: the reply is invalid", codeUnknown},
 		{"error: the lease is invalid", codeUnknown},
@@ -123,7 +127,7 @@ var roleRules = []roleRule{
 		"UPDATING", "CREATING", "DELETING", "operation|deployment|build|job|task active", "wait ~ ~ complete|finish|done",
 		"wait until", "while ~ ~ starting|stopping|updating|running|restarting|being",
 		"in|state|status updating|creating|deleting|starting|stopping|modifying|provisioning|checking|pending",
-		"incorrect|invalid|wrong state", "not available|connected|ready", "active endpoints|connections|sessions",
+		"incorrect|invalid|wrong state", "not connected|ready", "active endpoints|connections|sessions",
 		"modified|changed|updated since",
 	}, cases{
 		{"HTTP 409: an action on it is pending", codeBusy},

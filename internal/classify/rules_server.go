@@ -82,6 +82,10 @@ var serverRules = []rule{
 		"cannot find service package|activity", "port file not exist", "greylisted|greylisting", "smtp ~ ~ 421|450|451|452",
 		"in read-only mode", "circuit breaker ~ open|tripped", "unicorn * github", "server.internalerror",
 		"not healthy|accepting|serving",
+		"temporary at read|write", "server returned unexpected error", "pod not running", "operation error code 13|14",
+		"internal error on",
+		"cannot ~ ~ at time", "cannot performed|processed|handled now", "no live|available upstreams|hosts|servers|backends",
+		"no hosts|servers|backends ~ available", "too much traffic|load", "saturated",
 	}, examples{
 		"HTTP 400: the database is not yet available", "AADSTS1: a transient error",
 	}, nearMisses{"created a temporary file", "HTTP 401: not ready"}},
@@ -124,12 +128,15 @@ var serverRules = []rule{
 		"one ~ ~ at time", "lock file ~ exists", "pending event|change", "optimistic lock|locking|concurrency",
 		"race condition", "write|update conflict", "busy", "server|resource|workspace|stack|environment|app locked",
 		"concurrent|parallel|simultaneous ~ limit", "not in succeeded|ready|available|running|stable state",
-		"transaction destructive", "while ~ ~ starting|stopping|updating|restarting|provisioning", "but current version",
-		"outside of edit", "edit deleted", "changed size while", "active endpoints", "change set ~ status ~ progress",
-		"errno 39", "cannot remove * directory not empty", "stale file|nfs handle", "emfile|enfile|estale",
-		"too many open files", "pool|queue ~ exhausted|full", "no free slots|workers|connections|executors",
-		"too much contention", "code aborted", "being cancelled|canceled|stopped|terminated|replaced|restarted",
-		"cannot remove|rename * os error 5|32", "licenses ~ in use",
+		"transaction destructive", "but current version",
+		"outside of edit", "change set ~ status ~ progress",
+
+		"no free slots|workers|connections|executors",
+		"too much contention",
+		"licenses ~ in use",
+		"too many ~ in progress",
+
+		"already being|underway|active|executing|queued", "only one * at once",
 	}, examples{
 		"HTTP 409: a prior rollout of this app has not completed", "Error: another copy of the linter is running",
 		"remote: too many simultaneous builds\n ! [remote rejected] a -> a (pre-receive hook declined)",

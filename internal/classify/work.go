@@ -49,13 +49,21 @@ func (r *reading) work(best match) Work {
 		return 0
 	case !best.transient():
 		return 0
-	case best.weight < symptom, best.ambiguous, r.anyFollowsRequest():
+	case best.weight < symptom, best.ambiguous, r.anyFollowsRequest(), r.wentOnAfter(best):
 		return WorkInDoubt
 	case roles&connects != 0 && !best.code.isStatus():
 		return WorkNotBegun
 	default:
 		return 0
 	}
+}
+
+// wentOnAfter reports whether the command got far enough past a fault to fail of something else.
+func (r *reading) wentOnAfter(fault match) bool {
+	return slices.ContainsFunc(r.matches, func(m match) bool {
+		return m.permanent() && m.weight >= symptom && m.start.Line > fault.end.Line && r.roles[m.start.Line]&advises == 0 &&
+			!m.code.isStatus() && !m.isBareRefusal()
+	})
 }
 
 func (r *reading) anyFollowsRequest() bool { return slices.ContainsFunc(r.matches, r.followsRequest) }

@@ -29,6 +29,8 @@ func TestOnlyARequestThatWasNeverAppliedWasTurnedAway(t *testing.T) {
 			"curl: (22) The requested URL returned error: 504",
 			"curl: (52) Empty reply from server\nWarning: Will retry in 1 seconds.\ncurl: (7) Failed to connect to a port 80",
 			"dial tcp: connection refused\ncurl: (22) The requested URL returned error: 502",
+			"curl: (6) Could not resolve host: a\nposted to b\ncat: c: No such file or directory",
+			"posted\nrm: cannot remove 'a': Directory not empty",
 			"rate limit exceeded upstream\ncurl: (22) The requested URL returned error: 500",
 		}},
 		"wget": {[]string{
