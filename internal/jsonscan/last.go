@@ -15,8 +15,10 @@ const (
 
 // Last finds the last whole JSON object or array in a text, such as a model's
 // answer. It returns nil if there is none. The parts of a value that is cut short
-// or faulty are not whole, and neither is the [0] of items[0]. A [1] or {} inside
-// a sentence counts only if there is nothing else.
+// or faulty are not whole, and neither is the [0] of items[0]. A [] or {} inside
+// a sentence counts only if there is nothing else, and a [1] is a citation mark unless
+// it is fenced or all of the text. What comes before a value that is cut short is
+// at best an example of it, and does not count.
 func Last(text io.ReaderAt) (*io.SectionReader, error) {
 	f := finder{text: text}
 	var last, inSentence *io.SectionReader
@@ -25,13 +27,17 @@ func Last(text io.ReaderAt) (*io.SectionReader, error) {
 		switch {
 		case !whole:
 			end = f.skipFaulty(start, end)
+		case f.isCitation(start, end):
 		case f.open > 0 && endsWithAny(bytes.TrimRight(f.before(start), spaces), ":,["):
 		case !f.isBare(start, end) || f.standsAlone(start, end):
-			last = io.NewSectionReader(text, start, end-start)
+			last, f.cutShort = io.NewSectionReader(text, start, end-start), false
 		case !f.followsName(start) && string(f.from(start)[:2]) != "[ ":
 			inSentence = io.NewSectionReader(text, start, end-start)
 		}
 		start = f.nextOpening(end)
+	}
+	if f.cutShort {
+		return nil, f.err
 	}
 	if last == nil {
 		last = inSentence
@@ -49,6 +55,8 @@ type finder struct {
 	scanner Scanner
 	// open counts the unclosed brackets of a faulty value.
 	open int
+	// cutShort means that the latest value was never closed.
+	cutShort bool
 }
 
 // from returns the text from a place: a glance or more, unless it ends sooner.
@@ -88,7 +96,7 @@ func (f *finder) nextOpening(at int64) int64 {
 		case '{', '[':
 			return at
 		case '}', ']':
-			f.open = max(0, f.open-1)
+			f.open, f.cutShort = max(0, f.open-1), f.cutShort && f.open != 1
 		default:
 			if bytes.HasPrefix(f.from(at), []byte("```")) && endsWithAny(f.before(at), "\n") {
 				f.open = 0
@@ -126,6 +134,10 @@ func (f *finder) skipFaulty(start, fault int64) int64 {
 	if f.open > 0 || meantAsJSON(f.glanceAt(start)) {
 		f.open += len(f.scanner.open)
 	}
+	// Prose may quote a bracket.
+	if (f.open > 0 || len(f.from(fault)) == 0) && !endsWithAny(f.before(start), `"'`) {
+		f.cutShort = true
+	}
 	return max(fault, start+1)
 }
 
@@ -140,6 +152,22 @@ func meantAsJSON(text []byte) bool {
 // isBare reports whether a value holds one number at most.
 func (f *finder) isBare(start, end int64) bool {
 	return end-start <= glance && len(bytes.Trim(f.from(start)[1:end-start-1], "0123456789"+spaces)) == 0
+}
+
+// isCitation reports whether a value is a [1] or [[1]] among prose.
+func (f *finder) isCitation(start, end int64) bool {
+	if end-start > glance {
+		return false
+	}
+	if mark := bytes.Trim(f.from(start)[:end-start], "[]"); len(mark) == 0 || len(bytes.Trim(mark, "0123456789")) > 0 {
+		return false
+	}
+	const fence = "```"
+	before := bytes.TrimRight(f.before(start), spaces)
+	isFirst, opensFence := len(bytes.Trim(before, "`"+spaces)) == 0, bytes.HasSuffix(bytes.TrimRightFunc(before, isNamePart), []byte(fence))
+	after := bytes.TrimLeft(f.glanceAt(end), spaces)
+	isAll, isFenced := isFirst && len(bytes.Trim(after, "`"+spaces)) == 0, opensFence && bytes.HasPrefix(after, []byte(fence))
+	return !isAll && !isFenced
 }
 
 func (f *finder) standsAlone(start, end int64) bool {
