@@ -93,6 +93,8 @@ type agentCLI struct {
 	// errorOpenings begin the line of an error on stderr, and answerErrors that
 	// of one which is printed in the answer's place.
 	errorOpenings, answerErrors []string
+	// isOwnMessage, if set, tells such an error from an answer, where the exit code does not.
+	isOwnMessage func(line string) bool
 	// lastSection is for an agent that prints its transcript on stderr, where only a marked line is then an error.
 	lastSection func(stderr []string) (section []string, inTranscript bool)
 	// lateReset is how much later than it says a usage limit may end.

@@ -19,10 +19,14 @@ const (
 	mostErrors = 3
 
 	codeNoResult classify.Code = "MODEL.EMPTY_RESPONSE"
+	codeStopped  classify.Code = "MODEL.STOPPED"
 )
 
 // judge goes by the turn's final error, and never by its prompt, its transcript or its answer.
 func (a *agentCLI) judge(t turn, end End) classify.Finding {
+	if t.outOfTokens {
+		return classify.Finding{Class: classify.Rejected, Code: codeStopped, Evidence: "the answer was cut short: the turn stopped with max_tokens"}
+	}
 	accounts, failed := a.finalError(t, end)
 	if !failed {
 		return classify.Finding{}
@@ -56,7 +60,7 @@ func (a *agentCLI) finalError(t turn, end End) (accounts []string, failed bool) 
 	case end.ExitCode != 0:
 		return append(accounts, markedErrors(stdout, a.errorOpenings, 1)...), true
 	case len(stdout) > 0:
-		return stdout, len(stdout) == 1 && hasAnyPrefix(stdout[0], a.answerErrors)
+		return stdout, len(stdout) == 1 && a.isOwnMessage != nil && a.isOwnMessage(stdout[0])
 	default:
 		return accounts, len(stderr) > 0 && opensWith(stderr[len(stderr)-1], a.errorOpenings)
 	}

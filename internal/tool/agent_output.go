@@ -31,6 +31,8 @@ type turn struct {
 	hasEvents, ended bool
 	// failed means that the turn has ended in an error, or will unless it recovers.
 	failed bool
+	// outOfTokens means that the answer was cut at the model's limit.
+	outOfTokens bool
 	// message is the error's text, and detail the status or kind that came with it.
 	message, detail string
 	// resetsAt is the Unix time at which a usage limit ends, or zero.

@@ -65,6 +65,10 @@ func TestOnlyAnAgentsFinalErrorIsJudged(t *testing.T) {
 		{claudeJSON, `{"type":"result","subtype":"error_max_turns","is_error":false}`, "", 0, classify.Rejected, 0},
 		{claudeJSON, `{"type":"rate_limit_event","rate_limit_info":{"status":"rejected","resetsAt":1898863200}}` + "\n" +
 			`{"type":"result","is_error":true,"result":"You've hit your limit"}`, "", 1, classify.RateLimit, 2 * time.Hour},
+		{claudeJSON, `{"type":"result","subtype":"success","result":"Half an","stop_reason":"max_tokens"}`, "", 0, classify.Rejected, 0},
+		{claudeJSON, `{"type":"result","subtype":"success","result":"All","stop_reason":"end_turn"}`, "", 0, "", 0},
+		{"claude -p", "You've hit your weekly limit · resets Tue 12:00am\n", "", 1, classify.RateLimit, 12 * time.Hour},
+		{"codex exec", "", codexHeader + "ERROR: You've hit your usage limit. Try again in less than a minute.\n", 1, classify.RateLimit, time.Minute},
 		{claudeJSON, claudeStart, "", 0, classify.MalformedOutput, 0},
 		{claudeJSON, `{"type":"result","res`, "", 0, classify.MalformedOutput, 0},
 		{claudeJSON, "a warning\n" + claudeStart + `{"type":"result","result":"` + quoted + `"}`, "", 0, "", 0},
@@ -94,6 +98,29 @@ func TestOnlyAnAgentsFinalErrorIsJudged(t *testing.T) {
 				t.Errorf("%s in pieces of %d:\n%s%s\ngot %+v, want %q and a limit of %v", c.line, piece, c.stdout, c.stderr, got, c.class, c.limit)
 				break
 			}
+		}
+	}
+}
+
+func TestClaudesOwnMessageIsNoAnswerWhateverTheExitCode(t *testing.T) {
+	t.Parallel()
+	for _, message := range []string{
+		"5-hour limit reached ∙ resets 6pm", "Weekly limit reached ∙ resets Jan 7, 9am", "Opus weekly limit reached ∙ resets Mon 9am",
+		"Session limit reached ∙ resets 8pm", "Claude usage limit reached. Your limit will reset at 5pm (Etc/GMT+5).",
+		"You've hit your limit", "You're out of extra usage · resets 3pm", "Credit balance is too low", "Prompt is too long",
+		"Request timed out", "Not logged in · Please run /login", "API Error: 529 Overloaded",
+	} {
+		want, _ := readTurn("claude -p", message+"\n", "", 1, 7)
+		if got, _ := readTurn("claude -p", message+"\n", "", 0, 7); got.Finding != want.Finding || got.Finding.Class == classify.Unknown {
+			t.Errorf("%q gives %+v, and with exit 1 %+v", message, got.Finding, want.Finding)
+		}
+	}
+	for _, answer := range []string{
+		"You've hit your limit of 5 items; this is the message users see.", "You've hit your stride", "Speed limit reached",
+		"Request timed out means that the server was slow.", "Execution errors are logged.", "Weekly limit reached is the banner's text.",
+	} {
+		if got, _ := readTurn("claude -p", answer+"\n", "", 0, 7); got.Finding.Failed() {
+			t.Errorf("%q gives %+v", answer, got.Finding)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -52,6 +53,7 @@ var claudeCLI = &agentCLI{
 		"API Error: ", "API Error (", "Claude AI usage limit reached", "You've hit your ", "You're out of extra usage",
 		"Execution error", "Error: Reached max turns", "Error: Exceeded USD budget", "Invalid API key · ", "Not logged in · ",
 	},
+	isOwnMessage: isClaudeMessage,
 
 	otherFolders: "--add-dir -w --worktree",
 	editFlag:     claudeEditFlag,
@@ -62,6 +64,20 @@ var claudeCLI = &agentCLI{
 		}
 	},
 	editSettings: []string{`"acceptEdits"`, `"bypassPermissions"`, `"Edit`, `"Write`, `"Bash`},
+}
+
+// isClaudeMessage matches a whole line, since an answer may begin with the same words.
+func isClaudeMessage(line string) bool {
+	const (
+		allowance = `(?i:(claude|ai|usage|\d+-hour|session|daily|weekly|monthly|spend|opus|sonnet|haiku) )`
+		limit     = `(You['’]ve (hit|reached) your ` + allowance + `*limit|You['’]re out of extra usage|` + allowance + `+limit reached)`
+		fixed     = `Credit balance is too low|Prompt is too long|Request timed out|Execution error`
+		advice    = ` [·∙•] .+`
+	)
+	matches, _ := regexp.MatchString(`^(`+limit+`(\.|\|\d+|\. Your limit will reset .+|`+advice+`)?|(`+fixed+`)(`+advice+`)?`+
+		`|(Invalid API key|Not logged in|OAuth token [a-z ]+)`+advice+
+		`|API Error(: | \().+|Error: (Reached max turns|Exceeded USD budget)( \(.+\))?)$`, strings.TrimSpace(line))
+	return matches
 }
 
 // claudeReaders are the tools that change nothing.
@@ -92,6 +108,7 @@ type claudeEvent struct {
 	Type, Subtype, Result string
 	IsError               bool `json:"is_error"`
 	Errors                []string
+	StopReason            string          `json:"stop_reason"`
 	Status                int             `json:"api_error_status"`
 	Structured            json.RawMessage `json:"structured_output"`
 	Message               struct{ Content []struct{ Type, Name string } }
@@ -130,7 +147,7 @@ func (e claudeEvent) endTurn(t *turn) {
 	if len(e.Structured) > 0 && string(e.Structured) != "null" {
 		t.last = string(e.Structured)
 	}
-	if !t.failed {
+	if t.outOfTokens = !t.failed && e.StopReason == "max_tokens"; !t.failed {
 		return
 	}
 	// Its list holds every error of the session.

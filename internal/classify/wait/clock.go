@@ -5,10 +5,11 @@ import (
 	"time"
 )
 
-// parseClock reads the next "3pm", "12:50 PM" or "Oct 9, 10am", in the zone that
-// follows in brackets or else in now's. An unknown zone gives no moment.
+// parseClock reads the next "3pm", "12:50 PM", "Mon 9am" or "Oct 9, 10am", in the zone
+// that follows in brackets or else in now's. An unknown zone gives no moment.
 func parseClock(text string, now time.Time) (time.Time, bool) {
 	lower := strings.NewReplacer(" am", "am", " pm", "pm", ", ", " ", " at ", " ").Replace(strings.TrimPrefix(strings.ToLower(text), "at "))
+	weekday, lower, hasWeekday := cutWeekday(lower)
 	clock, isToday := parseDate(lower, time.UTC, "3pm", "3:04pm")
 	if !isToday {
 		var ok bool
@@ -28,12 +29,24 @@ func parseClock(text string, now time.Time) (time.Time, bool) {
 	years, days := 0, 1
 	if !isToday {
 		month, dayOfMonth, years, days = clock.Month(), clock.Day(), 1, 0
+	} else if hasWeekday {
+		dayOfMonth, days = dayOfMonth+int(weekday-since.Weekday()+7)%7, 7
 	}
 	moment := time.Date(year, month, dayOfMonth, clock.Hour(), clock.Minute(), 0, 0, zone)
 	if !moment.After(since) {
 		moment = moment.AddDate(years, 0, days)
 	}
 	return moment, true
+}
+
+func cutWeekday(lower string) (weekday time.Weekday, rest string, found bool) {
+	first, rest, _ := strings.Cut(lower, " ")
+	for weekday = time.Sunday; weekday <= time.Saturday; weekday++ {
+		if len(first) >= len("mon") && strings.HasPrefix(strings.ToLower(weekday.String()), first) {
+			return weekday, rest, true
+		}
+	}
+	return 0, lower, false
 }
 
 func namedZone(text string, fallback *time.Location) (*time.Location, bool) {

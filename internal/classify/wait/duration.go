@@ -55,7 +55,7 @@ func valueOf(text string) string {
 
 // parseDuration reads "4h28m", "14.036s" and "2 hours, 5 minutes".
 func parseDuration(text string) time.Duration {
-	for _, filler := range []string{"about ", "approximately ", "around ", "at least ", "another "} {
+	for _, filler := range []string{"about ", "approximately ", "around ", "at least ", "another ", "less than ", "under "} {
 		text = strings.TrimPrefix(text, filler)
 	}
 	for _, one := range []string{"a ", "an ", "one "} {
