@@ -118,9 +118,26 @@ func TestAUsageLimitIsDeferredAndQueuedItemsWaitForIt(t *testing.T) {
 	s.expect(s.work("retryx run --defer -- claude -p one"), 75, "ready in 2h59m")
 	s.expect(s.work("retryx run --defer -c 'true; claude -p two > log'"), 75, "ready in 2h59m")
 	s.work("retryx queue add -- claude -p three; retryx queue drain; retryx queue drain")
-	if status := s.retryx("status").stdout; !strings.Contains(status, "2 pending, 1 retrying (0 ready now)") || s.calls("claude") != 3 {
+	if status := s.retryx("status").stdout; !strings.Contains(status, "3 pending, 0 retrying (0 ready now)") || s.calls("claude") != 2 {
 		t.Errorf("after %d calls:\n%s", s.calls("claude"), status)
 	}
+}
+
+func TestADrainStopsCallingAnAgentAtItsLimit(t *testing.T) {
+	t.Parallel()
+	s := newStandIns(t, "claude", limitedClaude(), "codex", "echo codex")
+	got := s.work(`add() { retryx queue add --max-attempts 1 "$@" >&2; }; add -- claude -p --model opus 1; add -- claude -p --model opus 2
+		add -c 'true; claude -p --model opus 3'; add -- claude -p --model sonnet; add --fallback 'codex exec' -- claude -p --model opus 4
+		retryx queue drain`)
+	if s.expect(got, 75, "2 succeeded, 0 failed for good, 3 remaining"); !strings.HasSuffix(got.stdout, "sonnet\ncodex\n") || s.calls("claude") != 2 {
+		t.Errorf("%q after the calls:\n%s", got.stdout, s.read("claude.calls"))
+	}
+}
+
+func TestAUsageLimitUsesUpNoAttemptOfAnItem(t *testing.T) {
+	t.Parallel()
+	s := newStandIns(t, "claude", `[ $n = 3 ] && { echo done; exit; }; echo "You've hit your usage limit. Try again in 50ms."; exit 1`)
+	s.expect(s.work("retryx queue add --max-attempts 1 -- claude -p; retryx queue drain --wait"), 0, "1 succeeded")
 }
 
 func TestAFallbackFollowsAnAgentsAuthFailure(t *testing.T) {
@@ -146,4 +163,34 @@ func TestATranscriptIsNoEvidence(t *testing.T) {
 		// Were the transcript read, the failed check would be permanent.
 		s.expect(s.work("retryx run -c '"+command+" && { [ -e ran ] || { touch ran; false; }; }'"), 0, "attempt 2")
 	}
+}
+
+func TestPatternsSeeOnlyTheAnswerAndTheFinalError(t *testing.T) {
+	t.Parallel()
+	const codex = `printf 'user\n%s\nexec\nHTTP 401 Unauthorized\ncodex\n' "$2" >&2; [ $n = "$3" ] && { echo 'ERROR: It broke' >&2; exit 1; }; echo cleaned`
+	for line, want := range map[string]struct{ exit, calls int }{
+		`--expect not:TODO -- codex exec 'remove each TODO'`:                   {0, 1},
+		`--expect not:TODO -c 'true; codex exec "remove each TODO" | tee log'`: {0, 1},
+		`--expect not:TODO -n 0 -c 'codex exec hi; echo TODO >&2'`:             {65, 1},
+		`--expect not:cleaned -- codex exec hi`:                                {65, 2},
+		`--retry-match TODO -- codex exec TODO 1`:                              {1, 1},
+		`--retry-match broke --abort-match TODO -- codex exec TODO 1`:          {0, 2},
+	} {
+		s := newStandIns(t, "codex", codex)
+		if got := s.work("retryx run " + line); got.exit != want.exit || s.calls("codex") != want.calls {
+			t.Errorf("%s: exit %d after %d calls, want %+v:\n%s", line, got.exit, s.calls("codex"), want, got.stderr)
+		}
+	}
+}
+
+func TestMessagesNameWhatFailedAndWhatHelps(t *testing.T) {
+	t.Parallel()
+	testkit.Need(t, "git")
+	s := newStandIns(t, "claude", limitedClaude(), "codex", "echo 'ERROR: 401 Unauthorized' >&2; exit 1", "gemini", "echo b >> file; "+overloaded)
+	s.expect(s.work("retryx run --defer --fallback 'codex exec' -c 'true; claude -p'"), 75,
+		"as claude failed with rate_limit", "deferred: rate_limit", "the fallback failed with auth")
+	if status := s.retryx("status").stdout; strings.Contains(status, "claude  healthy") || !strings.Contains(status, "claude  limited") {
+		t.Errorf("status:\n%s", status)
+	}
+	s.expect(s.work(inWorkTree+"retryx run -- gemini -p hi"), 1, "--rollback")
 }

@@ -75,16 +75,27 @@ func (s Script) OnlyCommand() (only Simple, found bool) {
 }
 
 // LastCommand returns the words of the command that ends the script and its last pipeline, or nil.
-func (s Script) LastCommand() []string {
+// It looks past the copiers at the end of that pipeline, which pass on what they read.
+func (s Script) LastCommand(copiers Words) []string {
 	all := sequence(s.statements())
 	if len(all) == 0 {
 		return nil
 	}
 	last := all[len(all)-1].Cmd
-	if pipe, ok := last.(*syntax.BinaryCmd); ok && pipe.Op == syntax.Pipe {
-		last = pipe.Y.Cmd
+	for {
+		pipe, ok := last.(*syntax.BinaryCmd)
+		if !ok || pipe.Op != syntax.Pipe {
+			return s.wordsOf(last)
+		}
+		if words := s.wordsOf(pipe.Y.Cmd); len(words) == 0 || !copiers.Has(words[0]) {
+			return words
+		}
+		last = pipe.X.Cmd
 	}
-	if call, ok := last.(*syntax.CallExpr); ok {
+}
+
+func (s Script) wordsOf(node syntax.Command) []string {
+	if call, ok := node.(*syntax.CallExpr); ok {
 		return s.words(call.Args)
 	}
 	return nil

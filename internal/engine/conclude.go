@@ -26,7 +26,7 @@ func (inv *invocation) conclude(ctx context.Context, own, last progress) Outcome
 	}
 	o := inv.outcomeOf(last)
 	if o.Again = inv.worthRepeating(own.stop.Reason) && last.leftUndone(); o.Again {
-		o.ComeBack = own.stop.ComeBack
+		o.ComeBack, o.Limited = own.stop.ComeBack, own.stop.Reason == policy.UsageLimited
 	}
 	if o.Again && defers {
 		o = inv.deferred(ctx, o, own)
@@ -117,7 +117,7 @@ func failureExit(p progress, mode config.Mode) int {
 
 // worthRepeating reports whether a later run could succeed where this one stopped.
 func (inv *invocation) worthRepeating(reason policy.Reason) bool {
-	return reason == policy.BreakerOpen || reason == policy.Requeued || reason.Exhausted() && inv.mode != config.Queued
+	return reason == policy.BreakerOpen || reason == policy.Requeued || reason == policy.UsageLimited || reason.Exhausted() && inv.mode != config.Queued
 }
 
 // flushed delivers the held output. If it does not arrive, the run is no success.

@@ -68,7 +68,9 @@ func (inv *invocation) enqueue(ctx context.Context, flags config.Layer, progress
 // that was cut short through no fault of the item's does not count.
 func (o *Outcome) QueueResult() (result policy.RunResult, counts bool) {
 	last := o.LastAttempt()
-	result = policy.RunResult{Failure: last.asLastFailure(), Again: o.Again, Wait: o.ComeBack, Ran: len(o.Attempts) > 0 || o.Reason == policy.Requeued}
+	result = policy.RunResult{
+		Failure: last.asLastFailure(), Again: o.Again, Wait: o.ComeBack, Limited: o.Limited, Ran: len(o.Attempts) > 0 || o.Reason == policy.Requeued,
+	}
 	switch {
 	case o.Reason.Succeeded():
 		result.Ran, result.Failure = true, policy.LastFailure{}

@@ -20,7 +20,7 @@ func (inv *invocation) runWithFallbacks(ctx context.Context, primary subject) (o
 		}
 	}
 	primary.yields = len(promoted) < len(primary.settings.Fallbacks)
-	own = inv.retry(ctx, primary, last)
+	own = inv.retryOwn(ctx, primary, last)
 	if last = own; !own.outOfReach() && !own.last.Finding.SpentQuota() && !own.last.signedOut {
 		return own, last
 	}
@@ -50,11 +50,12 @@ func (inv *invocation) promoted(ctx context.Context, primary subject) (informed 
 		return primary, nil, ""
 	}
 	primary = withHealth(primary)
-	if why = inv.usageLimit(ctx, primary); why == "" && primary.health != policy.Failing {
+	if why, _ = inv.usageLimit(ctx, primary); why == "" && primary.health != policy.Failing {
 		return primary, nil, ""
 	}
 	for _, argv := range primary.settings.Fallbacks {
-		if fallback := withHealth(inv.job.fallback(argv, inv.redactor)); fallback.health != policy.Failing && inv.usageLimit(ctx, fallback) == "" {
+		fallback := withHealth(inv.job.fallback(argv, inv.redactor))
+		if _, limited := inv.usageLimit(ctx, fallback); fallback.health != policy.Failing && limited == 0 {
 			sound = append(sound, fallback)
 		}
 	}
@@ -85,5 +86,5 @@ func (p progress) whyOut() string {
 		return "the breaker for " + string(p.subject.target) + " is open"
 	}
 	found := p.last.Finding
-	return string(p.subject.label()) + " failed with " + string(found.Class) + " (" + string(found.Code) + "): " + found.Evidence
+	return string(cmp.Or(p.last.failedStep, p.subject.label())) + " failed with " + string(found.Class) + " (" + string(found.Code) + "): " + found.Evidence
 }

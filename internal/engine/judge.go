@@ -48,6 +48,8 @@ type judgement struct {
 	isAnswer, alreadyDone, lostRace bool
 	callerJudges, isBlank           bool
 	retryMatched, abortMatched      bool
+	// failedStep is the inner run whose failure this is, if any.
+	failedStep policy.Tool
 	// signedOut means that an agent has no login, which another may have.
 	signedOut bool
 	// hazard says why a rerun would be blind, noRerun why it would be impossible,
@@ -106,7 +108,7 @@ func (j judgement) byOutput(s subject, seen observation, by criteria) judgement 
 	case seen.reading.AlreadyDone:
 		j.Finding, j.ExitCode, j.alreadyDone = classify.Finding{}, 0, true
 	case cause.Finding.Failed():
-		j.Finding = cause.Finding
+		j.Finding, j.failedStep = cause.Finding, cause.Tool
 		// Someone who gives the outer of two runs its own -n gets both.
 		if cause.Retried && (cause.IsStep || s.settings.Origin(config.MaxRetries) != config.FlagOrigin) {
 			j.retried = string(cause.Tool) + " has been retried in place"
@@ -117,7 +119,7 @@ func (j judgement) byOutput(s subject, seen observation, by criteria) judgement 
 		// A line of held stdout that explains nothing is the caller's data, not for the log.
 		j.Finding.Evidence = classify.Classify(classify.Failure{ExitCode: j.ExitCode, Stderr: seen.failure.Stderr, Mask: by.mask}, nil).Evidence
 	case !j.Finding.Failed() && seen.forbiddenMatched:
-		j.Finding = forbiddenOutput(seen.failure, by.rules)
+		j.Finding = forbiddenOutput(seen, by.rules)
 	case !j.Finding.Failed():
 		j.Finding = cmp.Or(seen.answer.Missing, seen.blank, seen.unexpected)
 		j.Finding.Evidence = by.mask.Apply(j.Finding.Evidence)
@@ -128,10 +130,11 @@ func (j judgement) byOutput(s subject, seen observation, by criteria) judgement 
 	return j
 }
 
-// forbiddenOutput judges an exit 0 whose output matches --expect not:.
-func forbiddenOutput(f classify.Failure, rules []classify.UserRule) classify.Finding {
+// forbiddenOutput judges an exit 0 whose output matches --expect not:. An agent's answer names no cause.
+func forbiddenOutput(seen observation, rules []classify.UserRule) classify.Finding {
+	f := seen.failure
 	f.ExitCode, f.Profile = 1, classify.Profile{}
-	if found := classify.Classify(f, rules); found.Class != classify.Unknown {
+	if found := classify.Classify(f, rules); found.Class != classify.Unknown && !seen.isTranscript {
 		return found
 	}
 	return classify.Finding{Class: classify.MalformedOutput, Code: classify.CodeOutputForbidden, Evidence: "the output matches --expect not:"}

@@ -90,6 +90,8 @@ type Outcome struct {
 	// Again means that a later run could succeed and would be safe, after ComeBack.
 	Again    bool
 	ComeBack time.Duration
+	// Limited means that a queued command waits for a usage limit to end.
+	Limited bool
 	// Item is set when the command was deferred.
 	Item state.ItemID
 }

@@ -10,6 +10,8 @@ import (
 	"retryx/internal/tool"
 )
 
+const overduePause = 30 * time.Second
+
 // recorded returns the target with an attempt's failure on it.
 func (inv *invocation) recorded(target policy.Target, s subject, j judgement, now time.Time) policy.Target {
 	if j.Finding.UsageLimit {
@@ -20,13 +22,13 @@ func (inv *invocation) recorded(target policy.Target, s subject, j judgement, no
 
 // usageLimit says which usage limit on record stands in a subject's way, as a clause, or is empty.
 // It may be that of an agent inside its script.
-func (inv *invocation) usageLimit(ctx context.Context, s subject) (clause string) {
+func (inv *invocation) usageLimit(ctx context.Context, s subject) (clause string, left time.Duration) {
 	check := func(name policy.TargetName, call tool.Call) {
 		if name == "" || clause != "" {
 			return
 		}
 		inv.Store.Update(ctx, state.Scope{Target: name}, func(records *state.Records, now time.Time) {
-			if left := records.Target.LimitedFor(StoredName(inv.redactor, call.Model()), now); left > 0 {
+			if left = records.Target.LimitedFor(StoredName(inv.redactor, call.Model()), now); left > 0 {
 				clause = fmt.Sprintf("%s is at a usage limit for another %v", name, left.Round(time.Second))
 			}
 		})
@@ -37,7 +39,29 @@ func (inv *invocation) usageLimit(ctx context.Context, s subject) (clause string
 			check(turn.Target(), turn)
 		}
 	}
-	return clause
+	return clause, left
+}
+
+// retryOwn runs the job's own command, unless it is a queued turn that a recorded limit would only turn away.
+func (inv *invocation) retryOwn(ctx context.Context, s subject, p progress) progress {
+	if inv.job.Queued == nil {
+		return inv.retry(ctx, s, p)
+	}
+	// Another command's limit may be that of other credentials for the same host.
+	if turns, _ := s.call.Turns(); len(turns) > 0 {
+		if why, left := inv.usageLimit(ctx, s); why != "" {
+			p.last.kept.close()
+			p = p.turningTo(s)
+			p.stop = policy.Stop{Reason: policy.UsageLimited, Detail: why, ComeBack: left}
+			return p
+		}
+	}
+	p = inv.retry(ctx, s, p)
+	// The backoff does not grow while no attempt is counted, so a limit that outlasts its reset needs a pause.
+	if found := p.last.Finding; p.stop.Reason == policy.UsageLimited && found.RetryAfter <= time.Millisecond && found.Code == inv.job.Queued.Last.Code {
+		p.stop.ComeBack = max(p.stop.ComeBack, overduePause)
+	}
+	return p
 }
 
 // afterLimit sleeps out the usage limit that the own command left to its fallbacks, now that they have failed too.

@@ -22,6 +22,8 @@ type watch struct {
 	kept       *answerFile
 	extraction expect.Extraction
 	extracted  io.Writer
+	// ownErrors feeds the patterns in place of a stderr that may hold an agent's prompt and transcript.
+	ownErrors io.Writer
 	// expected is --expect, forbidden its not: patterns, and nonBlank is --escalate-temp.
 	expected, nonBlank                *expect.Check
 	forbidden, retryMatch, abortMatch []*expect.Check
@@ -72,9 +74,15 @@ func newWatch(s subject, setup tool.Setup, onTerminal bool) *watch {
 		}
 		return added
 	}
-	onBoth := func(patterns []expect.Expectation) (checks []*expect.Check) {
+	onBoth := func(patterns []expect.Expectation, answer *io.Writer) (checks []*expect.Check) {
 		for _, pattern := range patterns {
-			checks = append(checks, check(&w.streams.TapStdout, pattern), check(&w.streams.TapStderr, pattern))
+			stdout, stderr := &w.streams.TapStdout, &w.streams.TapStderr
+			if s.call.IsTurn() {
+				stdout, stderr = answer, &w.ownErrors
+			} else if s.call.HasTranscriptOnStderr() {
+				stderr = &w.ownErrors
+			}
+			checks = append(checks, check(stdout, pattern), check(stderr, pattern))
 		}
 		return checks
 	}
@@ -84,8 +92,8 @@ func newWatch(s subject, setup tool.Setup, onTerminal bool) *watch {
 	if s.settings.EscalateTemp {
 		w.nonBlank = check(&setup.Answer, expect.NonEmpty())
 	}
-	w.forbidden = onBoth(slices.DeleteFunc(slices.Clone(s.settings.Expect), func(e expect.Expectation) bool { return !e.Forbids() }))
-	w.retryMatch, w.abortMatch = onBoth(s.settings.RetryMatch), onBoth(s.settings.AbortMatch)
+	w.forbidden = onBoth(slices.DeleteFunc(slices.Clone(s.settings.Expect), func(e expect.Expectation) bool { return !e.Forbids() }), judged)
+	w.retryMatch, w.abortMatch = onBoth(s.settings.RetryMatch, &setup.Answer), onBoth(s.settings.AbortMatch, &setup.Answer)
 
 	setup.PromptRetries, setup.MayRepeat = s.settings.PromptRetries, s.settings.AssumeIdempotent || s.settings.Rollback
 	if w.part, w.streams.Answer = s.call.Begin(setup), setup.Answer; w.part.Stdout != nil {
@@ -112,6 +120,9 @@ func (w *watch) finish(seen observation, by criteria) observation {
 	if seen.isTranscript = w.part.Stdout != nil; w.kept != nil {
 		seen = w.extract(seen)
 	}
+	if w.ownErrors != nil {
+		_, _ = io.WriteString(w.ownErrors, w.errorsOf(seen))
+	}
 	seen.forbiddenMatched, seen.retryMatched, seen.abortMatched = anyMatches(w.forbidden), anyMatches(w.retryMatch), anyMatches(w.abortMatch)
 	if w.expected != nil {
 		seen.unexpected = w.expected.Finding()
@@ -123,6 +134,14 @@ func (w *watch) finish(seen observation, by criteria) observation {
 		seen.blank = w.nonBlank.Finding()
 	}
 	return seen
+}
+
+// errorsOf returns an agent's final error, or the end of what a script printed on stderr beside its turns.
+func (w *watch) errorsOf(seen observation) string {
+	if w.call.IsTurn() {
+		return seen.reading.FinalError + "\n" + seen.reading.Finding.Evidence
+	}
+	return string(seen.failure.Stderr)
 }
 
 // anyMatches ends every check.

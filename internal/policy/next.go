@@ -89,6 +89,8 @@ func (s Schedule) Next(f Failure, limits Limits, now time.Time) (Schedule, Stop)
 		return s, Stop{}
 	}
 	switch {
+	case limits.Queued && f.Finding.UsageLimit:
+		return s, Stop{Reason: UsageLimited, ComeBack: s.due.Sub(now)}
 	case !hasTurn:
 		return s, Stop{Reason: RetriesSpent, ComeBack: named}
 	case limits.Queued:

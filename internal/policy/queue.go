@@ -53,8 +53,10 @@ type RunResult struct {
 	// Again means that it is to be run again after Wait.
 	Again bool
 	Wait  time.Duration
-	// Ran is false if a breaker kept it from running.
+	// Ran is false if a breaker or a usage limit kept it from running.
 	Ran bool
+	// Limited means that it waits for a usage limit, which uses up none of its attempts.
+	Limited bool
 }
 
 // NewProgress starts an item that is ready after wait.
@@ -79,8 +81,10 @@ func (p Progress) Repeated(request Progress, now time.Time) Progress {
 // was asked for again meanwhile, that run may have come too early to serve the
 // new request, so the item stays live.
 func (p Progress) After(claimed Progress, result RunResult, now time.Time) Progress {
-	if result.Ran {
+	if result.Ran && !result.Limited {
 		p.Runs++
+	}
+	if result.Ran {
 		p.Status, p.Last = Retrying, result.Failure
 	}
 	switch {

@@ -24,12 +24,16 @@ const (
 	RebaseFailed   Reason = "rebase_failed"
 	RollbackFailed Reason = "rollback_failed"
 	Requeued       Reason = "requeued"
+	UsageLimited   Reason = "usage_limit"
 	BreakerOpen    Reason = "breaker_open"
 	Blocked        Reason = "blocked"
 	Cancelled      Reason = "cancelled"
 	ReaderGone     Reason = "reader_gone"
 	OwnError       Reason = "own_error"
 )
+
+// TreeChanged is the Detail of a RerunUnsafe that a rollback would have lifted.
+const TreeChanged = "the turn changed the git work tree"
 
 // Succeeded reports whether the caller has what was asked for.
 func (r Reason) Succeeded() bool { return r == Success || r == AlreadyDone || r == Answered }

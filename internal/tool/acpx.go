@@ -62,6 +62,9 @@ func readAcpx(reader *acpx.Reader, end End) Reading {
 	}
 	outcome := reader.Outcome(end.Failure, end.Rules)
 	reading := Reading{Finding: outcome.Finding, Hazard: outcome.Hazard, Allowed: outcome.Allowed}
+	if outcome.Finding.Failed() {
+		reading.FinalError = string(end.Stderr)
+	}
 	if outcome.FlagRejected {
 		reading.Refused = "this acpx has no --prompt-retries; running it without"
 	}

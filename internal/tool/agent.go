@@ -45,12 +45,36 @@ func (c Call) Turns() (required, handled []Call) {
 }
 
 // AsLastAgent returns a script that ends in a turn, as in `cat file | agent`, judged as that agent.
+// So is one whose last turn prints events, since they must not pass for the answer.
 func (c Call) AsLastAgent() Call {
-	if last := c.inScript(c.Script.LastCommand()); last.IsTurn() && !c.Tool.Agent {
+	if c.Tool.Agent {
+		return c
+	}
+	if last := c.inScript(c.Script.LastCommand("tee cat")); last.IsTurn() {
+		return c.As(last.Name)
+	}
+	if last := c.lastTurn(); last.printsEvents() {
 		return c.As(last.Name)
 	}
 	return c
 }
+
+// lastTurn returns a call of no known program if there is no turn.
+func (c Call) lastTurn() Call {
+	required, handled := c.Turns()
+	if all := slices.Concat(handled, required); len(all) > 0 {
+		return all[len(all)-1]
+	}
+	return c.inScript(nil)
+}
+
+// HasTranscriptOnStderr reports whether any of the call's turns prints one there.
+func (c Call) HasTranscriptOnStderr() bool {
+	required, handled := c.Turns()
+	return slices.ContainsFunc(slices.Concat(required, handled), func(turn Call) bool { return turn.Tool.TranscriptOnStderr })
+}
+
+func (c Call) printsEvents() bool { return c.own.PrintsEvents != nil && c.own.PrintsEvents(c.Scan()) }
 
 // Model returns the model that a turn uses, or "" for any other call.
 func (c Call) Model() policy.Model {
@@ -85,8 +109,6 @@ func (c Call) expanded(word string) string {
 type agentCLI struct {
 	// eventArgs returns the arguments that ask for events, or nil if they name a format already.
 	eventArgs func(Call) []string
-	// printsEvents reports whether the arguments name a format of events.
-	printsEvents func(command.Arguments) bool
 	// readEvent notes one JSON object in the turn, and reports whether it was an event.
 	readEvent func(t *turn, object []byte) bool
 
@@ -134,6 +156,10 @@ func (a *agentCLI) begin(c Call, setup Setup) Attempt {
 		if !end.Stopped {
 			reading.Finding = a.judge(t, end)
 		}
+		if reading.Finding.Failed() {
+			accounts, _ := a.finalError(t, end)
+			reading.FinalError = strings.Join(accounts, "\n")
+		}
 		return reading
 	}
 	return attempt
@@ -141,9 +167,12 @@ func (a *agentCLI) begin(c Call, setup Setup) Attempt {
 
 func (a *agentCLI) formatOf(c Call) agentFormat {
 	switch {
+	case c.Opaque() && c.lastTurn().Tool == c.Tool && c.lastTurn().printsEvents():
+		// The script may print lines of its own around the events.
+		return eventFormat
 	case c.Opaque(), c.InScript && slices.ContainsFunc(c.Args, func(word string) bool { return strings.Contains(word, "$") }):
 		return unseenFormat
-	case a.printsEvents(c.Scan()):
+	case c.printsEvents():
 		return eventFormat
 	default:
 		return textFormat

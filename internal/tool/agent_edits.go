@@ -6,10 +6,9 @@ import (
 	"slices"
 
 	"retryx/internal/command"
+	"retryx/internal/policy"
 	"retryx/internal/tool/gitrepo"
 )
-
-const treeChanged = "the turn changed the git work tree"
 
 // guardingEdits makes a turn once-only if it changes the git work tree. Where
 // there is none to tell, it is enough that the turn was allowed to edit.
@@ -29,9 +28,9 @@ func (c Call) guardingEdits(attempt Attempt, setup Setup) Attempt {
 		if mark == nil {
 			reading.Hazard = cmp.Or(reading.Hazard, reading.Allowed)
 		} else if changed, err := mark.Changed(ctx); err != nil {
-			reading.Hazard = cmp.Or(reading.Hazard, "git cannot tell whether "+treeChanged)
+			reading.Hazard = cmp.Or(reading.Hazard, "git cannot tell whether "+policy.TreeChanged)
 		} else if changed {
-			reading.Hazard = cmp.Or(reading.Hazard, treeChanged)
+			reading.Hazard = cmp.Or(reading.Hazard, policy.TreeChanged)
 		}
 		return reading
 	}

@@ -72,6 +72,8 @@ func (e End) Classified() classify.Finding {
 type Reading struct {
 	// Finding is zero for a success. It may be a failure despite exit 0.
 	Finding classify.Finding
+	// FinalError, if set, is the whole text of an agent's error, without its transcript.
+	FinalError string
 	// Hazard, if set, is a clause that says why a rerun would be blind, whatever the failure.
 	Hazard string
 	// Allowed, if set, is a clause that says how a turn was free to edit. It is the Hazard unless a work tree shows what it did.

@@ -29,6 +29,8 @@ var claude = Tool{
 		return promptsBare(c, "agents auth config doctor install mcp plugin plugins setup-token update upgrade", "")
 	},
 	Begin: func(c Call, setup Setup) Attempt { return claudeCLI.begin(c, setup) },
+
+	PrintsEvents: func(args command.Arguments) bool { return strings.HasSuffix(args.Value("--output-format"), "json") },
 }
 
 // claudePrints leaves out streamed input, which is a dialogue with another program.
@@ -45,8 +47,7 @@ var claudeCLI = &agentCLI{
 		// It refuses to print this format without --verbose.
 		return slices.Concat([]string{"--output-format", "stream-json", "--verbose"}, c.Args)
 	},
-	printsEvents: func(args command.Arguments) bool { return strings.HasSuffix(args.Value("--output-format"), "json") },
-	readEvent:    readClaudeEvent,
+	readEvent: readClaudeEvent,
 
 	errorOpenings: []string{"API Error"},
 	answerErrors: []string{

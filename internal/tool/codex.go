@@ -29,8 +29,11 @@ var codex = Tool{
 	IsStep: func(c Call) bool {
 		return command.Words("exec e").Has(c.Scan().Operand(0)) && !c.Scan().Has("-h --help -V --version")
 	},
-	Begin:  func(c Call, setup Setup) Attempt { return codexCLI.begin(c, setup) },
-	Writes: func(c Call) []string { return c.Scan().Values("-o --output-last-message") },
+	Begin: func(c Call, setup Setup) Attempt { return codexCLI.begin(c, setup) },
+
+	TranscriptOnStderr: true,
+	PrintsEvents:       func(args command.Arguments) bool { return args.Has(codexJSON) },
+	Writes:             func(c Call) []string { return c.Scan().Values("-o --output-last-message") },
 }
 
 var codexCLI = &agentCLI{
@@ -41,8 +44,7 @@ var codexCLI = &agentCLI{
 		verb := len(c.Args) - len(command.ScanLeading(c.Args, codexValueFlags).Operands)
 		return slices.Insert(slices.Clone(c.Args), verb+1, "--json")
 	},
-	printsEvents: func(args command.Arguments) bool { return args.Has(codexJSON) },
-	readEvent:    readCodexEvent,
+	readEvent: readCodexEvent,
 
 	errorOpenings: []string{"ERROR: ", "Error: ", "stream error: ", "■ "},
 	lastSection:   codexLastSection,

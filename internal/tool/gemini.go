@@ -35,6 +35,8 @@ var gemini = Tool{
 		return promptsBare(c, "extension extensions hook hooks mcp skill skills", "-i --prompt-interactive -l --list-extensions --list-sessions --acp")
 	},
 	Begin: func(c Call, setup Setup) Attempt { return geminiCLI.begin(c, setup) },
+
+	PrintsEvents: func(args command.Arguments) bool { return strings.HasSuffix(args.Value(geminiFormat), "json") },
 }
 
 var geminiCLI = &agentCLI{
@@ -44,8 +46,7 @@ var geminiCLI = &agentCLI{
 		}
 		return slices.Concat([]string{"--output-format", "stream-json"}, c.Args)
 	},
-	printsEvents: func(args command.Arguments) bool { return strings.HasSuffix(args.Value(geminiFormat), "json") },
-	readEvent:    readGeminiEvent,
+	readEvent: readGeminiEvent,
 
 	errorOpenings: []string{"[API Error: ", "[ERROR] ", "Error when talking to Gemini API", "An unexpected critical error occurred"},
 

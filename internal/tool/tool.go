@@ -54,6 +54,10 @@ type Tool struct {
 	WorkDir func(Call) string
 	// IsTurn picks the turns of an agent that are no steps, as they may be a dialogue.
 	IsTurn func(Call) bool
+	// TranscriptOnStderr means that an agent prints its prompt and its work there.
+	TranscriptOnStderr bool
+	// PrintsEvents reports whether an agent's arguments name a format of events.
+	PrintsEvents func(command.Arguments) bool
 	// Model returns the model that an agent is told to use, or "".
 	Model func(Call) string
 	// Writes lists the files that an agent is told to put its output in.

@@ -57,11 +57,18 @@ func ending(o *engine.Outcome) (t tone, lead, rest string) {
 	}
 }
 
+// cause says why a command was deferred. The wait is its own, and not a fallback's.
 func cause(o *engine.Outcome) string {
 	if o.Reason == policy.BreakerOpen {
 		return breakerOpen(o)
 	}
-	return describe(o.LastAttempt())
+	last := o.LastAttempt()
+	for _, own := range slices.Backward(o.Attempts) {
+		if last.Fallback && !own.Fallback {
+			return clauses(describe(own), "the fallback failed with "+failureName(last))
+		}
+	}
+	return describe(last)
 }
 
 // lastCause passes over an attempt that the deadline cut short.
@@ -131,7 +138,7 @@ func whyStopped(o *engine.Outcome) string {
 		return clauses("giving up, as --deadline leaves no time for another", comeBack(o.ComeBack))
 	case policy.HookFailed, policy.RollbackFailed:
 		return "giving up, as " + o.Detail
-	case policy.Requeued:
+	case policy.Requeued, policy.UsageLimited:
 		return "it stays in the queue, ready in " + span(o.ComeBack)
 	default:
 		return "not retried: " + whyNotRetried(o.Reason, o.Detail, o.LastAttempt().Finding, o.RetryOn)
@@ -145,6 +152,9 @@ func whyNotRetried(reason policy.Reason, detail string, found classify.Finding, 
 	case policy.Aborted:
 		return "--abort-on or --abort-match rules it out"
 	case policy.RerunUnsafe:
+		if detail == policy.TreeChanged {
+			return detail + "; to undo its edits before a rerun: --rollback; to rerun on top of them: --assume-idempotent"
+		}
 		return detail + ", and a rerun could repeat that; to check first: --done-if; if a repeat is safe: --assume-idempotent"
 	case policy.MalformedSpent:
 		return "--malformed-retries allows no more"

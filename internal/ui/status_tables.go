@@ -38,7 +38,11 @@ func (s Status) targetTable(paint func(tone, string) string, limit int) string {
 		if n := len(t.RecoveryMS); n > 0 {
 			recovery = "took " + span(time.Duration(t.RecoveryMS[n-1])*time.Millisecond)
 		}
-		targets.add(text(string(t.Target)), cell{string(t.Health), tones[t.Health]}, t.cell(), number(t.Unrecovered),
+		health := cell{string(t.Health), tones[t.Health]}
+		if len(t.Limits) > 0 && t.Health == policy.Healthy {
+			health = cell{"limited", wary}
+		}
+		targets.add(text(string(t.Target)), health, t.cell(), number(t.Unrecovered),
 			text(recovery), text(adaptationName(t.Adaptation)))
 		for _, limit := range t.Limits {
 			targets.note(limit.sentence(t.Target, s.now))
