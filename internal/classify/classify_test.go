@@ -94,6 +94,7 @@ func TestWhatFollowsFromAPassingFaultYieldsToIt(t *testing.T) {
 		"another build is running" + between + "\nHTTP 400":     "HTTP.400",
 		"HTTP 503\nHTTP 403":                             "HTTP.403",
 		"it is queued\nthe name is invalid":              codeInvalidRequest,
+		"Error: could not fetch a\nUsage:\n  tool NAME":  "NET.ERROR",
 		"HTTP 503\nERESOLVE":                             "HTTP.503",
 		"warning: it failed with\nbad gateway\nERESOLVE": "PACKAGE.CONFLICT",
 		"HTTP 503" + strings.Repeat("\nunpacking", causeReach+1) + "\ncat: a: No such file or directory": "HTTP.503",

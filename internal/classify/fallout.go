@@ -35,13 +35,15 @@ func (r *reading) explains(failure, result match) bool {
 	case failure.start.Before(result.end) && result.start.Before(failure.end):
 		return false
 	case distance > causeReach: // a script may go on for a while before it misses a file
-		return below > 0 && failure.transient() && result.permanent() && result.followsFailedDownload()
+		return below > 0 && failure.weight >= cause && failure.transient() && result.permanent() && result.followsFailedDownload()
 	case result.class == MalformedOutput: // an error page does not parse
 		return failure.code.isStatus() && failure.weight >= symptom
 	case !result.permanent() || !failure.transient():
 		return false
 	case below > 0 && r.isClear(failure) && !result.code.isStatus() && !result.isBareRefusal() && result.class != Cancelled:
 		return true // whatever comes soon after a clear passing fault may come of it
+	case result.code == CodeUsage && result.weight == symptom: // many programs print their usage after any error
+		return below > 0 && failure.weight >= vague
 	case result.followsFailedDownload():
 		// A dropped connection explains what is below it, and a failure that was retried a vague message there.
 		ledTo := below > 0 && (failure.weight == effect || failure.weight == warned && result.weight <= symptom)

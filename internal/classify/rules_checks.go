@@ -41,9 +41,11 @@ var shapeRules = []rule{
 	}, nearMisses{"a.go:3:1: undefined: b", "In A.php line 3:\nconnection refused"}},
 	{Local, codeCompile, root, phrases{
 		`^\S+\.(?:[chm]|cc|[ch]pp|cxx|mm|cu|swift|java|kt|scala|zig|hs|dart|f90):\d+(?::\d+)?: (?:fatal )?[eE]rror\b`,
+		`^(?:\[ERROR\] \S+\.java:\[\d|e: \S+\.kts?:)`,
 		`^\S+\.go:\d+:\d+: (?:undefined|cannot use|missing return|invalid operation|not enough|too many|syntax error)`,
 	}, examples{
 		"a.go:5:9: undefined: ErrConnectionRefused", "a.c:9:3: error: 'ETIMEDOUT' is no type",
+		"[ERROR] /A.java:[3,5] TimeoutException is never thrown",
 	}, nearMisses{"12:00:01: error: connection refused"}},
 	{Contention, "GIT.LOCK", root, phrases{
 		`\.lock'?: File exists`,

@@ -57,6 +57,7 @@ var roleRules = []roleRule{
 		"[INFO]", "npm warn|notice|http|verbose|verb", "level warning|warn|info", "^W:", "^Ign:", "Error ignored",
 		"non-fatal", "retrying|reconnecting", "will retry", "will try again", "trying again|next", "backing off",
 		"falling back", "tries|try|retries|attempts remaining|left",
+		"^waiting for",
 	}, cases{
 		{"warning: connection reset\nerror: it broke", codeUnknown},
 		{"WARNING: Retrying after connection refused\nERROR: No matching distribution found", "NET.REFUSED"},
@@ -83,6 +84,7 @@ var roleRules = []roleRule{
 		"run|re-run|rerun ~ with|using ~ stacktrace|info|debug|verbose|scan|trace", "get more help", "^Try:",
 		"network require authentication", "may not support client ~ requested tls",
 		"please address error",
+		"^having trouble",
 	}, cases{
 		{"HTTP 502\nTry authenticating with: gh auth login", "HTTP.502"},
 		{"It broke. If your token has expired, get another.", codeUnknown},
@@ -95,6 +97,8 @@ var roleRules = []roleRule{
 		"^access-control-expose-headers", "^checking for|whether|if", "^-- Looking for", "^-- Performing Test",
 		"Still ~ ~ elapsed",
 		"not recoverable", "not problem with", "not your fault", "terraform not automatically", "not pip",
+		"starting gradle daemon", "deprecated gradle features", "^blocking waiting for", "^debconf",
+		"to retry incomplete download",
 	}, cases{
 		{"1a2b: Layer already exists", codeUnknown},
 		{"a.b: Still creating... [10s elapsed]\nError 400: no", "HTTP.400"},
@@ -116,6 +120,7 @@ var roleRules = []roleRule{
 		"at ~ time", "now|moment|minute|second|traffic|worker|executor|crash|crashed|answering", "at once",
 		"connection|request|task|session rejected|blocked|id",
 		"no ~ ~ nodes|address|upstreams|hosts|capacity|agents|runners", "missing response|reply",
+		"unknown error|reason|status",
 	}, cases{
 		{"error: the reply is invalid", codeUnknown},
 		{"error: the lease is invalid", codeUnknown},
