@@ -191,3 +191,14 @@ func TestAptGetUpdateThatOnlyWarned(t *testing.T) {
 		}
 	}
 }
+
+func TestCurlIsRetriedWhenAnEarlierURLWasCut(t *testing.T) {
+	t.Parallel()
+	testkit.Need(t, "curl")
+	for _, line := range []string{"curl -fsS -O URL/a -O URL/b", "curl -O URL/a --next -O URL/b"} {
+		s := newSandbox(t)
+		if got, report := s.runQuickly("-- "+line, serveCutOnce(t)); got.exit != 0 || s.read("a")+s.read("b") != "wholewhole" || len(report.Attempts) != 2 {
+			t.Errorf("%s: %+v\n%s", line, report, got.stderr)
+		}
+	}
+}

@@ -84,6 +84,9 @@ func TestPsqlAppliesAWriteOnce(t *testing.T) {
 		{"", "", []string{"-c", insert + ";" + conflict}, "succeeded", 2, "1"},
 		{"", "", []string{"-1", "-c", insert, "-c", conflict}, "succeeded", 2, "1"},
 		{"", "", []string{"-c", insert, "-c", conflict}, "rerun_unsafe", 1, "1"},
+		{"", "", []string{"-c", strings.Replace(conflict, "begin", "begin "+insert+"; /* commit */", 1)}, "succeeded", 2, "1"},
+		{"", "", []string{"-c", strings.Replace(conflict, "begin", "begin "+insert+"; COMMIT;", 1)}, "rerun_unsafe", 1, "1"},
+		{"", "", []string{"-c", "do 'begin " + insert + "; commit; raise ''deadlock detected''; end'"}, "rerun_unsafe", 1, "1"},
 	} {
 		db.Query("drop table if exists rows; drop sequence if exists runs; create table rows (n int); create sequence runs")
 		s, address := newSandbox(t), faultyPostgres(t, db, c.fault)

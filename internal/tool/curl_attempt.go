@@ -2,6 +2,7 @@ package tool
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -71,7 +72,9 @@ func (a *curlAttempt) read(end End) Reading {
 	responses := a.responses(end)
 	reading := Reading{Finding: a.finding(end, responses), CallerJudges: a.showsStatus()}
 	if !reading.Finding.Failed() && !end.Stopped {
-		return reading
+		if reading.Finding = a.earlierError(end); !reading.Finding.Failed() {
+			return reading
+		}
 	}
 	reading.Hazard = a.files.note(end, responses)
 	if reading.Finding.TurnedAway() && a.effect(a.call).Repeat == OnceOnly && a.mayHaveApplied(end, responses) {
@@ -116,10 +119,29 @@ func (a *curlAttempt) finding(end End, responses []response) classify.Finding {
 	return found
 }
 
-// decisive returns the response to judge by. curl's exit code speaks only of the last URL,
-// so an earlier one's transient status counts too, unless curl's own retries may have mended it.
+// hidesEarlier reports whether exit 0 may hide an earlier URL's failure. curl's exit code speaks
+// only of the last URL. With its own retries, it may have mended the failure.
+func (a *curlAttempt) hidesEarlier(end End) bool {
+	return end.ExitCode == 0 && a.transfers() > 1 && !a.has("--retry")
+}
+
+// earlierError returns the first transient error that curl printed before it exited 0.
+func (a *curlAttempt) earlierError(end End) classify.Finding {
+	if !a.hidesEarlier(end) {
+		return classify.Finding{}
+	}
+	for _, match := range regexp.MustCompile(`curl: \((\d+)\) .*`).FindAllStringSubmatch(string(end.Stderr), -1) {
+		code, _ := strconv.Atoi(match[1])
+		if found := end.classifyText(match[0], code); found.Class.Verdict() == classify.Transient {
+			return found
+		}
+	}
+	return classify.Finding{}
+}
+
+// decisive returns the response to judge by: an earlier URL's transient one, or else the last.
 func (a *curlAttempt) decisive(end End, responses []response) response {
-	if end.ExitCode == 0 && a.transfers() > 1 && !a.has("--retry") {
+	if a.hidesEarlier(end) {
 		for _, r := range responses {
 			if r.finding(end).Class.Verdict() == classify.Transient {
 				return r

@@ -2,6 +2,7 @@ package tool
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -30,8 +31,12 @@ func (d dialect) statements(text string) []statement {
 		text = text[at[1]:]
 		switch quoted, dollarQuote, own := at[2] >= 0, at[4] >= 0, at[6] >= 0; {
 		case quoted:
+			if _, body, isString := strings.Cut(word, "'"); isString {
+				d.noteBody(current, strings.ReplaceAll(body, "''", "'"))
+			}
 		case dollarQuote:
-			if _, after, closed := strings.Cut(text, word); closed {
+			if body, after, closed := strings.Cut(text, word); closed {
+				d.noteBody(current, body)
 				text = after
 			}
 		case own && word[0] == '.' && len(current) > 0: // A column after its table.
@@ -48,4 +53,14 @@ func (d dialect) statements(text string) []statement {
 	}
 	finish()
 	return all
+}
+
+// noteBody makes a CALL of a DO block that may commit, by itself or in a procedure.
+func (d dialect) noteBody(s statement, body string) {
+	if len(s) == 0 || s[0] != "do" {
+		return
+	}
+	if words := slices.Concat(d.statements(body)...); slices.Contains(words, "commit") || slices.Contains(words, "call") {
+		s[0] = "call"
+	}
 }
