@@ -11,8 +11,8 @@ import (
 )
 
 // gitPushFlags are the long flags that take a value or bear on what is sent.
-const gitPushFlags command.Words = "--all --branches --delete --exec --force --force-with-lease --mirror " +
-	"--prune --push-option --receive-pack --recurse-submodules --repo --tags"
+const gitPushFlags command.Words = "--all --branches --delete --dry-run --exec --force --force-if-includes --force-with-lease " +
+	"--mirror --no-force --no-force-with-lease --prune --push-option --receive-pack --recurse-submodules --repo --tags"
 
 // withFullFlags spells out those of flags that are abbreviated, as git allows.
 func withFullFlags(args []string, flags command.Words) []string {
@@ -43,8 +43,29 @@ func (c gitCall) push() gitrepo.Push {
 		Remote: remote, Refspecs: c.args.Operands[min(1, len(c.args.Operands)):],
 		All: c.isOn("--all --branches"), Tags: c.isOn("--tags"),
 		Mirror: c.isOn("--mirror"), Prune: c.isOn("--prune"), Delete: c.isOn("-d --delete"),
-		Force: c.isOn("-f --force") || c.isOn("--force-with-lease"),
+		Force: c.isOn("-f --force") || c.isOn("--force-with-lease"), DryRun: c.isOn("-n --dry-run"),
+		Leases: c.leases(), IfIncludes: c.isOn("--force-if-includes"), NoIfIncludes: c.args.Has("--no-force-if-includes"),
 	}
+}
+
+func (c gitCall) leases() (leases []string) {
+	for _, option := range c.args.Options {
+		switch option.Flag {
+		case "--force-with-lease":
+			leases = append(leases, option.Value)
+		case "--no-force-with-lease":
+			leases = nil
+		}
+	}
+	return leases
+}
+
+// hasOpenLease reports whether the call makes a push that a fetch would free to overwrite another's commits.
+func (c Call) hasOpenLease() bool {
+	if c.Script != "" && !c.InScript {
+		return slices.ContainsFunc(slices.Concat(c.Script.Commands()), func(words []string) bool { return c.inScript(words).hasOpenLease() })
+	}
+	return c.own.Names.Has("git") && parseGit(c).subcommand == "push" && parseGit(c).push().HasOpenLease()
 }
 
 // argsFor returns the call's arguments, with the pinned push's remote and refspecs.
@@ -52,7 +73,7 @@ func (c gitCall) argsFor(pinned gitrepo.Pinned) []string {
 	args := append(slices.Clone(c.globals), "push")
 	for _, option := range c.args.Options {
 		switch {
-		case command.Words("--all --branches --tags --repo").Has(option.Flag):
+		case command.Words("--all --branches --tags --repo --force-with-lease").Has(option.Flag):
 		case gitValueFlags("push").Has(option.Flag):
 			args = append(args, option.Flag, option.Value)
 		case option.Value != "":
@@ -60,6 +81,9 @@ func (c gitCall) argsFor(pinned gitrepo.Pinned) []string {
 		default:
 			args = append(args, option.Flag)
 		}
+	}
+	for _, lease := range pinned.Leases {
+		args = append(args, "--force-with-lease="+lease)
 	}
 	if pinned.SetUpstream {
 		args = append(args, "--set-upstream")
@@ -79,6 +103,9 @@ func pinGitPush(ctx context.Context, c Call) (args []string, switches bool, err 
 	pinned, err := call.repo().Pin(ctx, call.push())
 	if err != nil {
 		return nil, false, fmt.Errorf("cannot tell what the push would send: %w", err)
+	}
+	if pinned.Leases, err = call.repo().FixLeases(ctx, pinned.Push); err != nil {
+		return nil, false, fmt.Errorf("cannot tell what --force-with-lease expects: %w", err)
 	}
 	return call.argsFor(pinned), false, nil
 }

@@ -21,7 +21,7 @@ func TestQueuedPushesArePinned(t *testing.T) {
 	const main = "refs/heads/main:refs/heads/main"
 	for line, want := range map[string]string{
 		"git -C repo push": "git -C repo push origin " + main,
-		"env -C repo git push -qu -oa --repo fork --force-with=x": "env -C repo git push -q -u -o a --force-with-lease=x fork " + main,
+		"env -C repo git push -qu -oa --repo fork --force-with=x": "env -C repo git push -q -u -o a --force-with-lease=x: fork " + main,
 		"git -C repo push --al fork":                              "git -C repo push fork " + main,
 		"git -C repo push --tags --no-tags":                       "git -C repo push --no-tags origin " + main,
 		"git -C repo push fork main":                              "",

@@ -2,6 +2,7 @@ package tool
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -11,7 +12,14 @@ import (
 // Pinned returns the command line to queue: one that does later what argv would
 // do in dir now, whatever is checked out by then.
 func Pinned(ctx context.Context, argv []string, dir string) ([]string, error) {
-	c := Identify(argv, dir)
+	pinned, err := Identify(argv, dir).pinned(ctx, dir)
+	if err == nil && Identify(pinned, dir).hasOpenLease() {
+		err = errors.New("cannot tell what --force-with-lease expects; write it as --force-with-lease=REF:COMMIT")
+	}
+	return pinned, err
+}
+
+func (c Call) pinned(ctx context.Context, dir string) ([]string, error) {
 	if c.Script == "" {
 		args, _, err := c.pin(ctx)
 		if args == nil {
@@ -36,7 +44,7 @@ func Pinned(ctx context.Context, argv []string, dir string) ([]string, error) {
 		}
 		return words, err == nil && !switches
 	})
-	argv = slices.Clone(c.Argv)
+	argv := slices.Clone(c.Argv)
 	argv[at] = strings.TrimSuffix(argv[at], string(c.Script)) + string(script)
 	return argv, err
 }

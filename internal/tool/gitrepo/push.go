@@ -18,11 +18,16 @@ type Push struct {
 	Refspecs []string
 	// Force stands for --force-with-lease too.
 	All, Tags, Mirror, Prune, Delete, Force bool
+	// Leases are the values of --force-with-lease, with "" for the bare flag.
+	Leases []string
+	// IfIncludes and NoIfIncludes are --force-if-includes and its negation.
+	IfIncludes, NoIfIncludes bool
+	DryRun                   bool
 }
 
 // IsPinned reports whether the push already names its remote and each ref that it sends.
 func (p Push) IsPinned() bool {
-	return p.Remote != "" && len(p.Refspecs) > 0 && !p.All && !p.Tags && !slices.ContainsFunc(p.Refspecs, func(text string) bool {
+	return p.Remote != "" && len(p.Refspecs) > 0 && !p.All && !p.Tags && !p.HasOpenLease() && !slices.ContainsFunc(p.Refspecs, func(text string) bool {
 		source := parseRefspec(text).source
 		return strings.Contains(source, "HEAD") || strings.ContainsAny(source, "@~^*")
 	})

@@ -62,6 +62,8 @@ func branchToRebase(push Push) (refspec, error) {
 		}
 	}
 	switch {
+	case push.DryRun:
+		return refspec{}, errors.New("the push is a dry run")
 	case push.Force || push.Mirror:
 		return refspec{}, errors.New("the push is forced")
 	case push.Delete || len(branches) != 1 || branches[0].source == "" || strings.Contains(branches[0].source, "*"):
@@ -157,6 +159,9 @@ func (r *rebase) fetch(ctx context.Context, user Git, into string, network Netwo
 
 // run returns the rebased commit.
 func (r *rebase) run(ctx context.Context) (string, error) {
+	if err := r.checkRewritten(ctx); err != nil {
+		return "", err
+	}
 	upstream := r.upstream(ctx)
 	if err := r.checkTags(ctx, upstream); err != nil {
 		return "", err
@@ -200,6 +205,21 @@ func (r *rebase) checkTags(ctx context.Context, upstream string) error {
 	tag, err := r.git.output(ctx, "for-each-ref", "--count=1", "--format=%(refname)", "--merged", r.old, "--no-merged", upstream, tagPrefix)
 	if tag != "" {
 		return fmt.Errorf("%s is on a commit that would be rewritten", tag)
+	}
+	return err
+}
+
+// checkRewritten refuses to bring back commits that an amend, a reset or a rebase took off the branch.
+func (r *rebase) checkRewritten(ctx context.Context) error {
+	ref := cmp.Or(r.local, "HEAD")
+	tips := r.git.formerTips(ctx, ref)
+	if !slices.Contains(tips, r.old) {
+		return nil
+	}
+	lacking, lackingErr := r.git.commitsBeyond(ctx, r.onto, r.old)
+	neverHeld, err := r.git.commitsBeyond(ctx, r.onto, tips...)
+	if err = errors.Join(lackingErr, err); err == nil && len(neverHeld) < len(lacking) {
+		return fmt.Errorf("%s once had commits that the remote still has, so a rebase would undo an amend or a reset; force the push or pull", ref)
 	}
 	return err
 }

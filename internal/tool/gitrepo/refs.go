@@ -58,7 +58,6 @@ func (w *WorkTree) movedBranches(before, now refs) []string {
 
 // restoreRefs fails on a branch that has moved again since now was read.
 func (w *WorkTree) restoreRefs(ctx context.Context, before, now refs) error {
-	const reason = "retryx: rollback"
 	var deletions, updates strings.Builder
 	for _, branch := range w.movedBranches(before, now) {
 		switch was, is := before.branches[branch], now.branches[branch]; {
@@ -75,7 +74,7 @@ func (w *WorkTree) restoreRefs(ctx context.Context, before, now refs) error {
 		if commands == "" {
 			continue
 		}
-		if _, err := w.git.feed(ctx, strings.NewReader(commands), "update-ref", "-m", reason, "--stdin"); err != nil {
+		if _, err := w.git.feed(ctx, strings.NewReader(commands), "update-ref", "-m", rollbackReason, "--stdin"); err != nil {
 			return err
 		}
 	}
@@ -83,9 +82,9 @@ func (w *WorkTree) restoreRefs(ctx context.Context, before, now refs) error {
 	case before.head == now.head:
 		return nil
 	case strings.HasPrefix(before.head, "refs/"):
-		return w.git.run(ctx, "symbolic-ref", "-m", reason, "HEAD", before.head)
+		return w.git.run(ctx, "symbolic-ref", "-m", rollbackReason, "HEAD", before.head)
 	default:
-		return w.git.run(ctx, "update-ref", "-m", reason, "--no-deref", "HEAD", before.head)
+		return w.git.run(ctx, "update-ref", "-m", rollbackReason, "--no-deref", "HEAD", before.head)
 	}
 }
 
