@@ -14,10 +14,7 @@ import (
 	"retryx/internal/testkit"
 )
 
-const (
-	outage     = 12 * time.Second
-	herdRounds = 5
-)
+const outage = 12 * time.Second
 
 // herdResult is what a herd cost the server, and how long it kept its callers waiting.
 type herdResult struct {
@@ -36,10 +33,11 @@ func benchHerd(w *workspace) error {
 	defer redis.Stop()
 	stores := []struct{ name, state string }{{"file", filepath.Join(w.dir, "herd.json")}, {"Redis", redis.URL()}}
 	printHeader("Clients", "Store", "Breaker", "Calls in the outage, beyond first attempts", "Mean wait after it", "Served", "CPU for each client")
-	for _, clients := range []int{40, 400} {
+	for _, herd := range []struct{ clients, rounds int }{{40, 5}, {400, 1}} {
+		clients := herd.clients
 		for _, store := range stores {
 			var results [2][]herdResult
-			for range herdRounds {
+			for range herd.rounds {
 				for i, mode := range []string{"off", "share"} {
 					result, err := w.herd(clients, store.state, mode)
 					if err != nil {
