@@ -93,3 +93,21 @@ func TestTheLastLogIsPrivateMaskedAndRemoved(t *testing.T) {
 		t.Errorf("left %v, of mode %s", left, s.read("mode"))
 	}
 }
+
+func TestExtractFindsAcpxsAnswerInsideAString(t *testing.T) {
+	t.Parallel()
+	for _, script := range []string{
+		"ACPX exec hi | tee log", "ACPX --format json exec hi | tee log", "echo start; ACPX --format json exec hi", "ACPX --format json exec hi; echo end",
+		"ACPX --format json exec hi > events; cat answer",
+	} {
+		t.Run(script, func(t *testing.T) {
+			t.Parallel()
+			b := newAgentBox(t, "ok")
+			b.write("answer", mockAnswer)
+			got, _ := b.run("--extract", "json", "-c", strings.Replace(script, "ACPX", `acpx --agent "`+b.agent+`"`, 1))
+			if b.expect(got, 0); got.stdout != mockAnswer {
+				t.Errorf("stdout %q", got.stdout)
+			}
+		})
+	}
+}

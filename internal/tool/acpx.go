@@ -23,6 +23,8 @@ var acpxTool = Tool{
 	Effect:     agentEffect,
 	IsStep:     func(c Call) bool { return parseAcpx(c).IsTurn() },
 	Begin:      beginAcpx,
+
+	PrintsEvents: func(c Call) bool { return parseAcpx(c).NamesJSON() },
 }
 
 func parseAcpx(c Call) acpx.Invocation {

@@ -74,7 +74,7 @@ func (c Call) HasTranscriptOnStderr() bool {
 	return slices.ContainsFunc(slices.Concat(required, handled), func(turn Call) bool { return turn.Tool.TranscriptOnStderr })
 }
 
-func (c Call) printsEvents() bool { return c.own.PrintsEvents != nil && c.own.PrintsEvents(c.Scan()) }
+func (c Call) printsEvents() bool { return c.own.PrintsEvents != nil && c.own.PrintsEvents(c) }
 
 // Model returns the model that a turn uses, or "" for any other call.
 func (c Call) Model() policy.Model {

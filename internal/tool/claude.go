@@ -30,7 +30,7 @@ var claude = Tool{
 	},
 	Begin: func(c Call, setup Setup) Attempt { return claudeCLI.begin(c, setup) },
 
-	PrintsEvents: func(args command.Arguments) bool { return strings.HasSuffix(args.Value("--output-format"), "json") },
+	PrintsEvents: func(c Call) bool { return strings.HasSuffix(c.Scan().Value("--output-format"), "json") },
 }
 
 // claudePrints leaves out streamed input, which is a dialogue with another program.

@@ -32,7 +32,7 @@ var codex = Tool{
 	Begin: func(c Call, setup Setup) Attempt { return codexCLI.begin(c, setup) },
 
 	TranscriptOnStderr: true,
-	PrintsEvents:       func(args command.Arguments) bool { return args.Has(codexJSON) },
+	PrintsEvents:       func(c Call) bool { return c.Scan().Has(codexJSON) },
 	Writes:             func(c Call) []string { return c.Scan().Values("-o --output-last-message") },
 }
 

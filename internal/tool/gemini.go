@@ -36,7 +36,7 @@ var gemini = Tool{
 	},
 	Begin: func(c Call, setup Setup) Attempt { return geminiCLI.begin(c, setup) },
 
-	PrintsEvents: func(args command.Arguments) bool { return strings.HasSuffix(args.Value(geminiFormat), "json") },
+	PrintsEvents: func(c Call) bool { return strings.HasSuffix(c.Scan().Value(geminiFormat), "json") },
 }
 
 var geminiCLI = &agentCLI{

@@ -57,7 +57,7 @@ type Tool struct {
 	// TranscriptOnStderr means that an agent prints its prompt and its work there.
 	TranscriptOnStderr bool
 	// PrintsEvents reports whether an agent's arguments name a format of events.
-	PrintsEvents func(command.Arguments) bool
+	PrintsEvents func(Call) bool
 	// Model returns the model that an agent is told to use, or "".
 	Model func(Call) string
 	// Writes lists the files that an agent is told to put its output in.

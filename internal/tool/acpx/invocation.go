@@ -166,6 +166,9 @@ func (i Invocation) Cwd() string { return i.flags.Value("--cwd") }
 // Model returns the value of --model.
 func (i Invocation) Model() string { return i.flags.Value("--model") }
 
+// NamesJSON reports whether the arguments ask for the json format.
+func (i Invocation) NamesJSON() bool { return format(i.flags.Value("--format")) == jsonFormat }
+
 // InJSON returns the turn in the json format, unless it names a format or cannot be changed.
 func (i Invocation) InJSON() Invocation {
 	if i.flags.Has("--format") || !i.IsTurn() || !i.rewritable() {
