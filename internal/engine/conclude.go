@@ -24,6 +24,7 @@ func (inv *invocation) conclude(ctx context.Context, own, last progress) Outcome
 		// A later run must start clean too.
 		last = inv.rolledBack(ctx, last.cleanedUp())
 	}
+	inv.noteStart(ctx, last)
 	o := inv.outcomeOf(last)
 	if o.Again = inv.worthRepeating(own.stop.Reason) && last.leftUndone(); o.Again {
 		o.ComeBack, o.Limited = own.stop.ComeBack, own.stop.Reason == policy.UsageLimited

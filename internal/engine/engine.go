@@ -108,7 +108,8 @@ type invocation struct {
 	// deadline is zero for none.
 	deadline time.Time
 	redactor *redact.Redactor
-	// snapshot is set under --rollback.
+	// hold and snapshot are set under --rollback.
+	hold     gitrepo.Hold
 	snapshot *gitrepo.Snapshot
 }
 
@@ -117,10 +118,14 @@ func (e Engine) Run(ctx context.Context, job Job) Outcome {
 	inv := e.begin(job)
 	primary := inv.locatedIfNeeded(ctx, job.subject(inv.redactor))
 	inv.emit(Event{Kind: Started, Command: inv.command(job.Argv), Key: inv.key, Target: primary.target})
-	var err error
-	if inv.snapshot, err = inv.takeSnapshot(ctx, primary); err != nil {
-		p := progress{subject: primary, stop: policy.Stop{Reason: policy.OwnError, Detail: "--rollback: " + err.Error()}}
-		return inv.end(inv.outcomeOf(p).cancelledBy(ctx), p)
+	err := inv.takeSnapshot(ctx, primary)
+	defer inv.hold.Release()
+	if err != nil {
+		p := withoutSnapshot(primary, err)
+		o := inv.outcomeOf(p).cancelledBy(ctx)
+		// A queued item that never had the work tree has not failed.
+		o.Again = o.Reason == policy.PastDeadline
+		return inv.end(o, p)
 	}
 	own, last := inv.runWithFallbacks(ctx, primary)
 	defer inv.release(last)

@@ -62,7 +62,7 @@ func (inv *invocation) stepsFor(s subject, isFunction bool) stepMode {
 // environment returns the changes to the environment that every command gets.
 // A bare name removes a variable.
 func (inv *invocation) environment(s *config.Settings, steps stepMode, parent string) []string {
-	env := []string{parent}
+	env := append(inv.heldTrees(), parent)
 	for _, given := range inv.job.Config.Environment().Where(func(o config.Option) bool { return o.OneRun }) {
 		env = append(env, given.Name.Variable())
 	}

@@ -63,6 +63,7 @@ type progress struct {
 	log      lastLog
 	// cleanUp, if set, removes what the latest failed attempt left in the way.
 	cleanUp func()
+	tree    treeState
 	steps   []nested.Step
 	// lines are what the failed attempts printed, kept only for an enclosing run.
 	lines []nested.Line
@@ -83,7 +84,7 @@ func (inv *invocation) start() progress {
 
 // turningTo begins on another command.
 func (p progress) turningTo(s subject) progress {
-	next := progress{subject: s, attempts: p.attempts, failure: p.failure, budget: p.budget, log: p.log, cleanUp: p.cleanUp, steps: p.steps, lines: p.lines}
+	next := progress{subject: s, attempts: p.attempts, failure: p.failure, budget: p.budget, log: p.log, cleanUp: p.cleanUp, tree: p.tree, steps: p.steps, lines: p.lines}
 	if p.subject.settings == nil {
 		next.runs = p.runs
 	}

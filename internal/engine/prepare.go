@@ -25,7 +25,7 @@ func (inv *invocation) prepare(ctx context.Context, p progress) (progress, polic
 	if p = inv.confirmed(ctx, p); p.stop.Stops() {
 		return p, policy.Failure{}
 	}
-	if p = inv.rolledBack(ctx, p.cleanedUp()); p.stop.Stops() || p.runs == 0 || p.subject.settings.OnRetry == nil {
+	if p = inv.restarted(ctx, p); p.stop.Stops() || p.runs == 0 || p.subject.settings.OnRetry == nil {
 		return p, policy.Failure{}
 	}
 	s := p.subject.settings

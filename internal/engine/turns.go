@@ -33,7 +33,12 @@ func (t *turns) await(ctx context.Context, p progress) progress {
 	var waited time.Duration
 	for pause := t.pause(0); ; {
 		began := time.Now()
-		awake := sleep(ctx, pause)
+		if pause > 0 {
+			if p = t.inv.beforeWait(ctx, p); p.stop.Stops() {
+				return p.waited(waited)
+			}
+		}
+		awake := sleep(ctx, pause-time.Since(began))
 		if waited += min(time.Since(began), pause); !awake {
 			p.stop = policy.Stop{Reason: policy.Cancelled}
 			return p.waited(waited)
@@ -43,7 +48,7 @@ func (t *turns) await(ctx context.Context, p progress) progress {
 			p.budget = answer.budget
 		}
 		if answer.stop.Stops() || answer.gate != policy.SkipTurn {
-			return p.waited(waited)
+			return p.waited(waited).afterWait(ctx)
 		}
 		pause = t.pause(answer.untilProbe)
 	}

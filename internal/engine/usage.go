@@ -73,6 +73,9 @@ func (inv *invocation) afterLimit(ctx context.Context, own, last progress) (prog
 		return last, false
 	}
 	inv.emit(Event{Kind: Retrying, Attempt: own.last.Attempt, Wait: wait, Tool: own.subject.label(), Target: own.subject.target})
+	if last = inv.beforeWait(ctx, last); !last.leftUndone() {
+		return last, true
+	}
 	if !sleep(ctx, wait) {
 		last.stop = policy.Stop{Reason: policy.Cancelled}
 		return last, true

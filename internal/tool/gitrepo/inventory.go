@@ -27,6 +27,8 @@ type inventory struct {
 	files map[string]fileState
 	// skipped is what is there but is not ours to change.
 	skipped pathSet
+	// leftOut has the state of what leavesOut skipped.
+	leftOut map[string]fileState
 	// repositories are the folders that have a .git of their own. What is in them is not listed.
 	repositories []string
 
@@ -46,7 +48,7 @@ func (i inventory) load(prefix string) {
 		switch path := prefix + entry.name; {
 		case entry.name == ".git":
 		case entry.mode&fs.ModeIrregular != 0 || i.leavesOut(path):
-			i.skipped[path] = true
+			i.skipped[path], i.leftOut[path] = true, entry.fileState
 		case !i.skipped[path]:
 			i.files[path] = entry.fileState
 		}
@@ -70,7 +72,8 @@ type scanner struct {
 
 func (w *WorkTree) scan(leavesOut func(path string) bool) inventory {
 	s := scanner{tree: w, found: inventory{
-		files: map[string]fileState{}, skipped: pathSet{}, unloaded: map[string][]folderEntry{}, leavesOut: leavesOut,
+		files: map[string]fileState{}, skipped: pathSet{}, leftOut: map[string]fileState{},
+		unloaded: map[string][]folderEntry{}, leavesOut: leavesOut,
 	}}
 	s.group.SetLimit(runtime.GOMAXPROCS(0))
 	s.visit("")

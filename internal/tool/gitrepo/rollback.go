@@ -28,7 +28,7 @@ type rollback struct {
 // run restores HEAD and the index first, and the ignore rules next. git then
 // says what is ignored as it would have before the attempt.
 func (r *rollback) run(ctx context.Context) error {
-	if err := r.restoreHeadAndIndex(ctx); err != nil {
+	if err := errors.Join(r.restoreStash(ctx), r.restoreHeadAndIndex(ctx)); err != nil {
 		return err
 	}
 	r.disk.loadAll()
@@ -45,6 +45,11 @@ func (r *rollback) run(ctx context.Context) error {
 			continue
 		}
 		paths := slices.DeleteFunc(r.changedPaths(disk), func(path string) bool { return done[path] })
+		if moved, err := r.renameIgnoredBack(paths, disk); err != nil {
+			return err
+		} else if moved {
+			continue
+		}
 		rules := outermostIgnoreFiles(paths)
 		if last = len(rules) == 0; !last {
 			paths = withParents(paths, rules)
@@ -103,17 +108,17 @@ func (r *rollback) restoreHeadAndIndex(ctx context.Context) error {
 }
 
 // takeInventory lists again what the snapshot listed, and skips again what it skipped.
-func (r *rollback) takeInventory(now status) inventory {
-	own := r.tree.ownPaths()
-	disk := r.tree.scan(func(path string) bool {
-		_, known := r.disk.files[path]
-		return own[path] || r.disk.skipped[path] || !known && now.ignored.covers(path)
+func (s *Snapshot) takeInventory(now status) inventory {
+	own := s.tree.ownPaths()
+	disk := s.tree.scan(func(path string) bool {
+		_, known := s.disk.files[path]
+		return own[path] || s.disk.skipped[path] || !known && now.ignored.covers(path)
 	})
 	disk.loadAll()
 	// Of the new files, only those that git lists are certain not to be ignored.
 	slices.Sort(now.dirty)
 	for path, state := range disk.files {
-		if _, known := r.disk.files[path]; !known && !state.mode.IsDir() {
+		if _, known := s.disk.files[path]; !known && !state.mode.IsDir() {
 			_, isDirty := slices.BinarySearch(now.dirty, path)
 			if _, isTracked := slices.BinarySearch(now.tracked, path); !isDirty && !isTracked {
 				disk.skip(path)
@@ -157,13 +162,13 @@ func (r *rollback) moveNewRepositories(disk inventory) (moved bool, err error) {
 }
 
 // changedPaths returns, in order, what differs from the snapshot outside the repositories inside.
-func (r *rollback) changedPaths(disk inventory) []string {
+func (s *Snapshot) changedPaths(disk inventory) []string {
 	repositories := pathSet{}
-	for _, folder := range slices.Concat(r.disk.repositories, disk.repositories) {
+	for _, folder := range slices.Concat(s.disk.repositories, disk.repositories) {
 		repositories[folder] = true
 	}
-	return slices.DeleteFunc(differing(r.disk.files, disk.files), func(name string) bool {
-		return repositories.covers(path.Dir(name)) || slices.Contains(disk.repositories, name) || r.disk.skipped.covers(name)
+	return slices.DeleteFunc(differing(s.disk.files, disk.files), func(name string) bool {
+		return repositories.covers(path.Dir(name)) || slices.Contains(disk.repositories, name) || s.disk.skipped.covers(name)
 	})
 }
 

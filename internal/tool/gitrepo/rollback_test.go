@@ -20,39 +20,41 @@ const (
 
 // attempts each change the work tree, and can be rolled back whole.
 var attempts = map[string]struct{ before, attempt string }{
-	"edits and commits":   {untidy, "echo x >>a; rm c link; git checkout -qb other; git add -A; git commit -qm x; mkdir -p d/e; echo y >y"},
-	"resets and cleans":   {untidy, "git reset -q --hard; git clean -qfd -e '*.log'; git reflog expire --expire=now --all; git gc -q --prune=now"},
-	"only stages":         {untidy, "git add new"},
-	"same size and time":  {untidy, "touch -r new ../time; echo old >new; touch -r ../time new"},
-	"swaps kinds":         {"mkdir d; save f d/g", "rm -r f d; mkdir f; echo x >f/x; ln -s .. d"},
-	"odd names":           {`echo 1 >'a "b\ é'; echo 2 >"$(printf 'c\nd')"; echo 3 >./-e; git add .; git commit -qm x; echo 4 >>./-e`, "rm ./*"},
-	"unborn":              {"echo a >a; echo b >b; git add a", "save c b"},
-	"no index":            {"echo a >a", "save a"},
-	"detached":            {"save a; git checkout -q --detach", "git checkout -q main; save b"},
-	"branches":            {"save a; git branch x; git branch y", "git branch -qD x; git checkout -qb x/z; save b; git branch -f y"},
-	"leaves a merge":      {conflicting, "! git merge side"},
-	"leaves a rebase":     {conflicting + "echo u >u; git add u", "! git rebase --autostash side"},
-	"leaves a pick":       {conflicting, "! git cherry-pick side"},
-	"finishes a pick":     {conflicting + "! git cherry-pick side", "git commit -qam picked"},
-	"read-only":           {"mkdir d; save d/a", "mkdir r; echo x | tee r/x d/a; chmod 555 r d"},
-	"finishes a merge":    {conflicting + "! git merge side", "git commit -qam merged"},
-	"finishes a rebase":   {conflicting + "! git rebase side", "git add a; git rebase --continue"},
-	"assume-unchanged":    {"save a b; git update-index --assume-unchanged a; git update-index --skip-worktree b; echo mine | tee a b", "echo x | tee a b"},
-	"sparse":              {"mkdir d e; save d/a e/b; git sparse-checkout set --sparse-index d", "save d/c"},
-	"split index":         {"save a; git update-index --split-index", "save b"},
-	"autocrlf":            {`git config core.autocrlf true; save lf co; rm co; git checkout co; printf 'a\r\nb\n' >mixed`, "rm lf co mixed"},
-	"autocrlf input":      {`git config core.autocrlf input; printf 'a\r\n' >a; git add a; git commit -qm a`, "rm a"},
-	"ident":               {`echo 'a ident' >.gitattributes; echo '$Id$' >a; save a; rm a; git checkout a`, "rm a"},
-	"lossy filter":        {`git config filter.f.clean 'grep -v out'; echo 'a filter=f' >.gitattributes; echo out >a; save a`, "echo x >a"},
-	"stops ignoring":      {untidy + "mkdir m; echo y >m/.gitignore; echo m >>.gitignore", "rm .gitignore; git add -A; git commit -qm all"},
-	"starts ignoring":     {untidy, "echo 'new\nmade' >>.gitignore; echo x >new; mkdir made; echo z >made/.gitignore; echo z >made/z"},
-	"tracked and ignored": {"mkdir d; save d/a; echo d >.gitignore; echo i >d/i", "git rm -q --cached d/a; echo x >d/a"},
-	"submodule":           {submodule, "cd lib; git checkout -qb x; save l m; cd ..; git commit -qam bump"},
-	"submodule edit":      {submodule, "echo more >>lib/l"},
-	"submodule removed":   {submodule, "rm -rf lib"},
-	"nested repository":   {"git init -q n; cd n; save a; echo b >b", "echo c >n/b"},
-	"makes repositories":  {"mkdir d; save d/a", "git clone -q . copy; git init -q d"},
-	"hard links":          {"save a", "echo x >x; ln x y"},
+	"edits and commits":    {untidy, "echo x >>a; rm c link; git checkout -qb other; git add -A; git commit -qm x; mkdir -p d/e; echo y >y"},
+	"resets and cleans":    {untidy, "git reset -q --hard; git clean -qfd -e '*.log'; git reflog expire --expire=now --all; git gc -q --prune=now"},
+	"only stages":          {untidy, "git add new"},
+	"same size and time":   {untidy, "touch -r new ../time; echo old >new; touch -r ../time new"},
+	"swaps kinds":          {"mkdir d; save f d/g", "rm -r f d; mkdir f; echo x >f/x; ln -s .. d"},
+	"odd names":            {`echo 1 >'a "b\ é'; echo 2 >"$(printf 'c\nd')"; echo 3 >./-e; git add .; git commit -qm x; echo 4 >>./-e`, "rm ./*"},
+	"unborn":               {"echo a >a; echo b >b; git add a", "save c b"},
+	"no index":             {"echo a >a", "save a"},
+	"detached":             {"save a; git checkout -q --detach", "git checkout -q main; save b"},
+	"branches":             {"save a; git branch x; git branch y", "git branch -qD x; git checkout -qb x/z; save b; git branch -f y"},
+	"leaves a merge":       {conflicting, "! git merge side"},
+	"leaves a rebase":      {conflicting + "echo u >u; git add u", "! git rebase --autostash side"},
+	"leaves a pick":        {conflicting, "! git cherry-pick side"},
+	"finishes a pick":      {conflicting + "! git cherry-pick side", "git commit -qam picked"},
+	"read-only":            {"mkdir d; save d/a", "mkdir r; echo x | tee r/x d/a; chmod 555 r d"},
+	"finishes a merge":     {conflicting + "! git merge side", "git commit -qam merged"},
+	"finishes a rebase":    {conflicting + "! git rebase side", "git add a; git rebase --continue"},
+	"assume-unchanged":     {"save a b; git update-index --assume-unchanged a; git update-index --skip-worktree b; echo mine | tee a b", "echo x | tee a b"},
+	"sparse":               {"mkdir d e; save d/a e/b; git sparse-checkout set --sparse-index d", "save d/c"},
+	"split index":          {"save a; git update-index --split-index", "save b"},
+	"autocrlf":             {`git config core.autocrlf true; save lf co; rm co; git checkout co; printf 'a\r\nb\n' >mixed`, "rm lf co mixed"},
+	"autocrlf input":       {`git config core.autocrlf input; printf 'a\r\n' >a; git add a; git commit -qm a`, "rm a"},
+	"ident":                {`echo 'a ident' >.gitattributes; echo '$Id$' >a; save a; rm a; git checkout a`, "rm a"},
+	"lossy filter":         {`git config filter.f.clean 'grep -v out'; echo 'a filter=f' >.gitattributes; echo out >a; save a`, "echo x >a"},
+	"stops ignoring":       {untidy + "mkdir m; echo y >m/.gitignore; echo m >>.gitignore", "rm .gitignore; git add -A; git commit -qm all"},
+	"starts ignoring":      {untidy, "echo 'new\nmade' >>.gitignore; echo x >new; mkdir made; echo z >made/.gitignore; echo z >made/z"},
+	"tracked and ignored":  {"mkdir d; save d/a; echo d >.gitignore; echo i >d/i", "git rm -q --cached d/a; echo x >d/a"},
+	"submodule":            {submodule, "cd lib; git checkout -qb x; save l m; cd ..; git commit -qam bump"},
+	"submodule edit":       {submodule, "echo more >>lib/l"},
+	"submodule removed":    {submodule, "rm -rf lib"},
+	"nested repository":    {"git init -q n; cd n; save a; echo b >b", "echo c >n/b"},
+	"makes repositories":   {"mkdir d; save d/a", "git clone -q . copy; git init -q d"},
+	"renames ignored":      {untidy, "mv x.log saved; echo x >>a"},
+	"renames ignored over": {untidy + "mkdir d; echo i >d/y.log", "mv d/y.log a; rmdir d; git add a"},
+	"hard links":           {"save a", "echo x >x; ln x y"},
 }
 
 func TestRollbackGivesBackTheSameTree(t *testing.T) {
@@ -69,10 +71,14 @@ func TestRollbackGivesBackTheSameTree(t *testing.T) {
 			if changed, err := mark.Changed(t.Context()); !changed || err != nil {
 				t.Errorf("Changed = %v, %v", changed, err)
 			}
+			differed := snapshot.Differs(t.Context())
 			kept, err := snapshot.Rollback(t.Context())
 			s.check(err)
 			s.expectSame(want, s.state())
 			s.sh("git fsck --no-dangling; git rev-parse --verify " + kept.Ref)
+			if still := snapshot.Differs(t.Context()); !differed || still {
+				t.Errorf("Differs = %v before the rollback, and %v after it", differed, still)
+			}
 		}
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,6 +25,9 @@ type Snapshot struct {
 	// control are the index and the files of a merge or rebase under way.
 	control controlFiles
 	disk    inventory
+	staged  []indexEntry
+	ignored pathSet
+	stash   []reflogEntry
 	nested  []*Snapshot
 	// gitFile is the content of a submodule's .git.
 	gitFile   []byte
@@ -33,11 +37,20 @@ type Snapshot struct {
 // Snapshot saves HEAD, the branches, the index and the files that git does not
 // ignore, here and in each repository inside. It changes none of them.
 func (w *WorkTree) Snapshot(ctx context.Context) (*Snapshot, error) {
-	return w.snapshot(ctx, time.Now().UTC().Format("20060102-150405-")+strings.ToLower(rand.Text()[:4]))
+	return w.snapshot(ctx, time.Now().UTC().Format("20060102-150405-")+strings.ToLower(rand.Text()[:4]), 0)
 }
 
-func (w *WorkTree) snapshot(ctx context.Context, name string) (*Snapshot, error) {
-	s := &Snapshot{tree: w, name: name}
+// Renew makes the tree as it stands the one to go back to.
+func (s *Snapshot) Renew(ctx context.Context) error {
+	fresh, err := s.tree.snapshot(ctx, s.name, s.rollbacks)
+	if err == nil {
+		*s = *fresh
+	}
+	return err
+}
+
+func (w *WorkTree) snapshot(ctx context.Context, name string, rollbacks int) (*Snapshot, error) {
+	s := &Snapshot{tree: w, name: name, rollbacks: rollbacks}
 	var now status
 	var filtered []string
 	var group errgroup.Group
@@ -45,11 +58,13 @@ func (w *WorkTree) snapshot(ctx context.Context, name string) (*Snapshot, error)
 	group.Go(func() (err error) { s.refs, err = w.readRefs(ctx); return err })
 	group.Go(func() (err error) { s.control, err = w.readControlFiles(ctx); return err })
 	group.Go(func() (err error) { filtered, err = w.filteredFiles(ctx); return err })
+	group.Go(func() error { s.stash = w.git.reflog(ctx, stashRef); return nil })
 	group.Go(func() error { w.prune(ctx, time.Now()); return nil })
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
 	own := w.ownPaths()
+	s.staged, s.ignored = now.staged, now.ignored
 	s.disk = w.scan(func(path string) bool { return own[path] || now.ignored[path] })
 	files := w.commitOf(append(now.dirty, filtered...), s.disk)
 	files.message = "The files before the first attempt"
@@ -69,7 +84,7 @@ func (w *WorkTree) snapshot(ctx context.Context, name string) (*Snapshot, error)
 func (s *Snapshot) addNested(ctx context.Context) error {
 	for _, path := range s.disk.repositories {
 		if inner := s.tree.nested(ctx, path); inner != nil {
-			snapshot, err := inner.snapshot(ctx, s.name)
+			snapshot, err := inner.snapshot(ctx, s.name, s.rollbacks)
 			if err != nil {
 				return fmt.Errorf("%s: %w", path, err)
 			}
@@ -141,12 +156,28 @@ func (s *Snapshot) Discard(ctx context.Context) error {
 	return err
 }
 
+// Mark notes how the snapshot's work tree stands now.
+func (s *Snapshot) Mark(ctx context.Context) (*Mark, error) { return s.tree.Mark(ctx) }
+
+// Differs reports whether a rollback would have anything to do, or that it cannot be told.
+func (s *Snapshot) Differs(ctx context.Context) bool {
+	now, statusErr := s.tree.readStatusWithIgnored(ctx)
+	refs, refsErr := s.tree.readRefs(ctx)
+	s.disk.loadAll()
+	disk := s.takeInventory(now)
+	return statusErr != nil || refsErr != nil || refs.head != s.refs.head || len(s.tree.movedBranches(s.refs, refs)) > 0 ||
+		!slices.Equal(now.staged, s.staged) || len(s.changedPaths(disk)) > 0 || len(disk.repositories) != len(s.disk.repositories) ||
+		slices.ContainsFunc(s.nested, func(inner *Snapshot) bool { return inner.Differs(ctx) })
+}
+
 // Kept says where a failed attempt's work is.
 type Kept struct {
 	// Ref is "" if the attempt changed nothing. A repository inside has a ref of the same name.
 	Ref string
 	// Folder holds the .git folders that the attempt made, if it made any.
 	Folder string
+	// Missing are the ignored files and folders that are gone, and cannot be put back.
+	Missing []string
 }
 
 // Rollback puts back all that the snapshot saved. Each thing is committed
@@ -167,6 +198,7 @@ func (s *Snapshot) Rollback(ctx context.Context) (Kept, error) {
 			err = errors.Join(err, r.keep(ctx, commit{}))
 		}
 	}
+	r.kept.Missing = s.missingIgnored()
 	return r.kept, err
 }
 
