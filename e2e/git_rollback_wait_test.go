@@ -57,8 +57,9 @@ func TestTheWaitForAWorkTreeEnds(t *testing.T) {
 	newGitScene(t).expectPrinted(`cd work; retryx run --rollback -c 'touch ../held; until [ -e ../over ]; do sleep 0.02; done' &
 		trap 'touch ../over; wait' EXIT; until [ -e ../held ]; do sleep 0.02; done
 		retryx run --rollback --deadline 200ms -- echo ran || echo $?
+		retryx queue add --rollback --deadline 200ms -- echo queued >&2; retryx queue drain >&2 || true
 		retryx run --rollback -- echo ran 2>../said & until grep -qs waiting ../said; do sleep 0.02; done
-		kill $!; wait $! || echo $?`, "124 143")
+		kill $!; wait $! || echo $?; touch ../over; wait; retryx queue drain`, "124 143 queued")
 }
 
 func TestARollbackInsideAnotherDoesNotWait(t *testing.T) {
@@ -84,4 +85,11 @@ func TestAFailureNamesTheStartOnlyIfTheTreeDiffers(t *testing.T) {
 			t.Errorf("%s: %+v", script, got)
 		}
 	}
+}
+
+func TestTwoRollbacksInAPipelineDoNotHang(t *testing.T) {
+	t.Parallel()
+	g := newGitScene(t)
+	got := g.bash(`cd work; retryx run --rollback --deadline 1m -- head -c 1000000 /dev/zero | retryx run --rollback --deadline 1m -- wc -c; true`)
+	g.expect(got, 0, "around the whole pipeline")
 }

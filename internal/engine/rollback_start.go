@@ -37,20 +37,33 @@ func (inv *invocation) takeSnapshot(ctx context.Context, s subject) error {
 }
 
 func (inv *invocation) awaitTree(ctx context.Context, tree *gitrepo.WorkTree) (gitrepo.Hold, error) {
-	if !inv.deadline.IsZero() {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithDeadline(ctx, inv.deadline)
-		defer cancel()
-	}
-	return tree.Hold(ctx, inv.isInsideHolder, func() {
-		inv.emit(Event{Kind: Noted, Message: "waiting for another run with --rollback in this work tree"})
+	var told bool
+	return tree.Hold(ctx, func(holder gitrepo.Holder) (bool, error) {
+		switch {
+		case inv.isInside(holder):
+			return true, nil
+		case isPipedTo(holder.Pid, os.Stdin, 1) || isPipedTo(holder.Pid, os.Stdout, 0):
+			return false, errors.New("another run in this pipeline has the work tree; put one run around the whole pipeline")
+		case inv.outlasts(0):
+			return false, context.DeadlineExceeded
+		case !told:
+			told = true
+			inv.emit(Event{Kind: Noted, Message: "waiting for another run with --rollback in this work tree"})
+		}
+		return false, nil
 	})
 }
 
-// isInsideHolder goes by process ids only where the environment is lost, since a drainer's items share one.
-func (inv *invocation) isInsideHolder(lock string, pid int) bool {
-	return slices.Contains(strings.Split(os.Getenv(heldVariable), "\n"), lock) ||
-		!inv.Parent.Exists() && slices.ContainsFunc(ps.Lineage(), func(p ps.Process) bool { return p.Parent == pid && pid != 0 })
+// isPipedTo reports whether a process has the other end of a stream, so that each might wait for the other.
+func isPipedTo(pid int, stream *os.File, theirs int) bool {
+	info, err := stream.Stat()
+	return err == nil && info.Mode()&os.ModeNamedPipe != 0 && pid != 0 && ps.Shares(pid, stream, theirs) == ps.Yes
+}
+
+// isInside goes by process ids only where the environment is lost, since a drainer's items share one.
+func (inv *invocation) isInside(holder gitrepo.Holder) bool {
+	return slices.Contains(strings.Split(os.Getenv(heldVariable), "\n"), holder.Lock) ||
+		!inv.Parent.Exists() && slices.ContainsFunc(ps.Lineage(), func(p ps.Process) bool { return p.Parent == holder.Pid && holder.Pid != 0 })
 }
 
 // heldTrees returns the variable that tells the runs inside of this one's lock.

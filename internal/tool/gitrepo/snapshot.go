@@ -14,7 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// Snapshot is how a work tree stood before the first attempt. Its files and
+// Snapshot is how a work tree stood before an attempt. Its files and
 // index are in a commit under refs/retryx/, which outlasts a kill.
 type Snapshot struct {
 	tree *WorkTree
@@ -67,7 +67,7 @@ func (w *WorkTree) snapshot(ctx context.Context, name string, rollbacks int) (*S
 	s.staged, s.ignored = now.staged, now.ignored
 	s.disk = w.scan(func(path string) bool { return own[path] || now.ignored[path] })
 	files := w.commitOf(append(now.dirty, filtered...), s.disk)
-	files.message = "The files before the first attempt"
+	files.message = "The files before an attempt"
 	files.parents = append([]string{previousCommit}, s.control.commits()...)
 	var err error
 	if s.commit, err = w.save(ctx, s.StartRef(), indexCommit(now), files); err != nil {
