@@ -90,6 +90,8 @@ func TestAFailureNamesTheStartOnlyIfTheTreeDiffers(t *testing.T) {
 func TestTwoRollbacksInAPipelineDoNotHang(t *testing.T) {
 	t.Parallel()
 	g := newGitScene(t)
-	got := g.bash(`cd work; retryx run --rollback --deadline 1m -- head -c 1000000 /dev/zero | retryx run --rollback --deadline 1m -- wc -c; true`)
-	g.expect(got, 0, "around the whole pipeline")
+	for _, between := range []string{"|", "| cat |"} {
+		got := g.bash(`cd work; retryx run --rollback --deadline 1m -- head -c 1000000 /dev/zero ` + between + ` retryx run --rollback --deadline 1m -- wc -c; true`)
+		g.expect(got, 0, "around the whole pipeline")
+	}
 }

@@ -42,7 +42,7 @@ func (inv *invocation) awaitTree(ctx context.Context, tree *gitrepo.WorkTree) (g
 		switch {
 		case inv.isInside(holder):
 			return true, nil
-		case isPipedTo(holder.Pid, os.Stdin, 1) || isPipedTo(holder.Pid, os.Stdout, 0):
+		case inPipelineWith(holder.Pid):
 			return false, errors.New("another run in this pipeline has the work tree; put one run around the whole pipeline")
 		case inv.outlasts(0):
 			return false, context.DeadlineExceeded
@@ -54,7 +54,18 @@ func (inv *invocation) awaitTree(ctx context.Context, tree *gitrepo.WorkTree) (g
 	})
 }
 
-// isPipedTo reports whether a process has the other end of a stream, so that each might wait for the other.
+// inPipelineWith reports whether a process may feed this one or be fed by it, so that each might wait for the other.
+func inPipelineWith(pid int) bool {
+	piped := func(pid, number int) bool {
+		return slices.ContainsFunc(ps.Descriptors(pid), func(d ps.Descriptor) bool { return d.Number == number && !d.Socket })
+	}
+	self := os.Getpid()
+	isSibling := slices.ContainsFunc(ps.List(), func(p ps.Process) bool { return p.Pid == pid && p.Pid != self && p.Parent == os.Getppid() })
+	// Jobs that run side by side were given the same input.
+	isStage := isSibling && ps.Shares(pid, os.Stdin, 0) != ps.Yes
+	return isStage && (piped(self, 1) && piped(pid, 0) || piped(pid, 1) && piped(self, 0)) || isPipedTo(pid, os.Stdin, 1) || isPipedTo(pid, os.Stdout, 0)
+}
+
 func isPipedTo(pid int, stream *os.File, theirs int) bool {
 	info, err := stream.Stat()
 	return err == nil && info.Mode()&os.ModeNamedPipe != 0 && pid != 0 && ps.Shares(pid, stream, theirs) == ps.Yes
