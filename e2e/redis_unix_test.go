@@ -50,14 +50,14 @@ func TestRedisOverTLSChecksTheCertificate(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
 	// httptest has a certificate for 127.0.0.1.
-	lender := httptest.NewTLSServer(nil)
-	lender.Close()
-	key, err := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
+	source := httptest.NewTLSServer(nil)
+	source.Close()
+	key, err := x509.MarshalPKCS8PrivateKey(source.TLS.Certificates[0].PrivateKey)
 	addr, addrErr := testkit.FreeAddr()
 	if err != nil || addrErr != nil {
 		t.Fatal(err, addrErr)
 	}
-	s.write("cert.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw})))
+	s.write("cert.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: source.Certificate().Raw})))
 	s.write("key.pem", string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})))
 	testkit.StartRedis(t, "--tls-port", strconv.Itoa(addr.Port), "--tls-auth-clients", "no",
 		"--tls-cert-file", s.path("cert.pem"), "--tls-key-file", s.path("key.pem"))
