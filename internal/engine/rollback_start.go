@@ -56,14 +56,11 @@ func (inv *invocation) awaitTree(ctx context.Context, tree *gitrepo.WorkTree) (g
 
 // inPipelineWith reports whether a process may feed this one or be fed by it, so that each might wait for the other.
 func inPipelineWith(pid int) bool {
-	piped := func(pid, number int) bool {
-		return slices.ContainsFunc(ps.Descriptors(pid), func(d ps.Descriptor) bool { return d.Number == number && !d.Socket })
-	}
 	self := os.Getpid()
 	isSibling := slices.ContainsFunc(ps.List(), func(p ps.Process) bool { return p.Pid == pid && p.Pid != self && p.Parent == os.Getppid() })
 	// Jobs that run side by side were given the same input.
 	isStage := isSibling && ps.Shares(pid, os.Stdin, 0) != ps.Yes
-	return isStage && (piped(self, 1) && piped(pid, 0) || piped(pid, 1) && piped(self, 0)) || isPipedTo(pid, os.Stdin, 1) || isPipedTo(pid, os.Stdout, 0)
+	return isStage && (ps.HasPipe(self, 1) && ps.HasPipe(pid, 0) || ps.HasPipe(pid, 1) && ps.HasPipe(self, 0)) || isPipedTo(pid, os.Stdin, 1) || isPipedTo(pid, os.Stdout, 0)
 }
 
 func isPipedTo(pid int, stream *os.File, theirs int) bool {
