@@ -33,7 +33,7 @@ func (a *cli) status(ctx context.Context, asJSON bool) error {
 			return err
 		}
 		var listing state.Listing
-		if !settings.State.IsNowhere() {
+		if !settings.State.None {
 			queue, err := state.OpenQueue(settings.State, printer.Warn)
 			if err == nil {
 				listing, err = queue.All(ctx)

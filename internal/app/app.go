@@ -56,7 +56,7 @@ func startProcess(resolver *config.Resolver, printer *ui.Printer) *process {
 	location, warn := resolver.Base().State, printer.Warn
 	switch resolver.Mode() {
 	case config.Wait:
-		location = state.Nowhere()
+		location = state.Location{None: true}
 	case config.Step:
 		// A step works without its state, and would repeat the warning for every call.
 		warn = func(string) {}
@@ -120,12 +120,12 @@ func (p *process) perform(ctx context.Context, job engine.Job, printer *ui.Print
 func (p *process) sessionOptions(job engine.Job, printer *ui.Printer, options runner.Options) runner.Options {
 	settings, mode := job.Config.Base(), job.Config.Mode()
 	options.Stderr, options.Notify, options.Signals = printer.File, printer.Note, p.signals
-	options.StdinMode, options.StdoutMode = runner.StdinMode(settings.Stdin), runner.StdoutMode(settings.Stdout)
+	options.StdinMode, options.StdoutMode = settings.Stdin, settings.Stdout
 	options.SpoolLimit, options.KillAfter, options.LogDir = settings.SpoolLimit, settings.KillAfter, settings.LogDir
 	options.Direct, options.HoldStderr = mode == config.Wrap, options.HoldStderr || mode == config.Wait
 	options.DropStdout = settings.Extract != ""
 	if options.Stdin == nil {
-		options.StdinMode = runner.StdinNone
+		options.StdinMode = config.StdinNone
 	}
 	return options
 }

@@ -38,9 +38,9 @@ func Add(ctx context.Context, job engine.Job) error {
 	}
 	shim.Hide()
 	printer := NewPrinter(os.Stderr, settings)
-	options := runner.Options{Stdin: os.Stdin, StdinMode: runner.StdinMode(settings.Stdin), Notify: printer.Note}
+	options := runner.Options{Stdin: os.Stdin, StdinMode: settings.Stdin, Notify: printer.Note}
 	if !runner.IsOwnInput(os.Stdin) {
-		options.StdinMode = runner.StdinNone
+		options.StdinMode = config.StdinNone
 	}
 	session := runner.Open(options)
 	defer session.Close()

@@ -6,8 +6,8 @@ import (
 	"retryx/internal/classify"
 	"retryx/internal/command"
 	"retryx/internal/expect"
+	"retryx/internal/location"
 	"retryx/internal/policy"
-	"retryx/internal/state"
 )
 
 func commandOptions(all *table) {
@@ -189,7 +189,7 @@ func globalOptions(all *table) {
 		Option{Name: ConfigFile, Kind: KindFile, Help: "config file (default ~/.config/retryx/config.json)",
 			parse: into(parsePath, func(s *Settings) *string { return &s.ConfigPath })},
 		Option{Name: State, Kind: KindLocation, Help: "a path, redis://... or none (default ~/.local/state/retryx/state.json)",
-			parse: into(state.ParseLocation, func(s *Settings) *state.Location { return &s.State })},
+			parse: into(location.Parse, func(s *Settings) *location.Location { return &s.State })},
 	)
 	all.add(GroupGlobal, inDefaults,
 		choice(Option{Name: Color, Help: "auto, always or never"},

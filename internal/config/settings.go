@@ -8,8 +8,8 @@ import (
 	"retryx/internal/classify"
 	"retryx/internal/command"
 	"retryx/internal/expect"
+	"retryx/internal/location"
 	"retryx/internal/policy"
-	"retryx/internal/state"
 )
 
 // ColorMode is the value of --color.
@@ -95,7 +95,7 @@ type Settings struct {
 	Report, Events, LogDir string
 	DryRun, Quiet, Verbose bool
 
-	State      state.Location
+	State      location.Location
 	ConfigPath string
 	Color      ColorMode
 

@@ -12,6 +12,7 @@ import (
 
 	"retryx/internal/classify"
 	"retryx/internal/engine"
+	"retryx/internal/location"
 	"retryx/internal/policy"
 	"retryx/internal/state"
 )
@@ -32,7 +33,7 @@ func (*fixture) Waiting(time.Duration) {}
 func newFixture(t *testing.T, run func(state.Item) (engine.Outcome, error)) *fixture {
 	t.Helper()
 	f := &fixture{t: t}
-	location, err := state.ParseLocation(filepath.Join(t.TempDir(), "state.json"))
+	location, err := location.Parse(filepath.Join(t.TempDir(), "state.json"))
 	if err == nil {
 		f.Queue, err = state.OpenQueue(location, func(message string) { t.Error(message) })
 	}

@@ -10,6 +10,7 @@ import (
 	"retryx/internal/command"
 	"retryx/internal/policy"
 	"retryx/internal/runner/ps"
+	"retryx/internal/state"
 	"retryx/internal/tool/gitrepo"
 )
 
@@ -93,7 +94,7 @@ func withoutSnapshot(s subject, err error) progress {
 // ownPaths are the files and folders that retryx itself writes during a run.
 func (j Job) ownPaths() []string {
 	s := j.Config.Base()
-	paths := s.State.Paths()
+	paths := state.Paths(s.State)
 	for _, path := range []string{s.Report, s.Events, s.LogDir} {
 		if path != "" {
 			paths = append(paths, command.Within(j.Dir, path))

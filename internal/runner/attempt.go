@@ -6,34 +6,16 @@ import (
 	"io"
 	"os"
 	"time"
-)
 
-// StdinMode says what a command reads.
-type StdinMode string
-
-// The values of --stdin.
-const (
-	StdinAuto    StdinMode = "auto"
-	StdinInherit StdinMode = "inherit"
-	StdinNone    StdinMode = "none"
-)
-
-// StdoutMode says when a command's output reaches the caller.
-type StdoutMode string
-
-// The values of --stdout.
-const (
-	StdoutAuto StdoutMode = "auto"
-	StdoutLive StdoutMode = "live"
-	StdoutHold StdoutMode = "hold"
+	"retryx/internal/config"
 )
 
 // Options hold for every attempt of a Session.
 type Options struct {
 	// Stdin, Stdout and Stderr are the caller's. Stdin is not used under StdinNone.
 	Stdin, Stdout, Stderr *os.File
-	StdinMode             StdinMode
-	StdoutMode            StdoutMode
+	StdinMode             config.StdinMode
+	StdoutMode            config.StdoutMode
 	// HoldStderr holds stderr, and stdout too unless that is StdoutLive, so that
 	// only the last attempt's output is shown.
 	HoldStderr bool

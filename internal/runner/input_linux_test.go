@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"retryx/internal/capture"
+	"retryx/internal/config"
 	"retryx/internal/runner/fd"
 )
 
@@ -69,7 +70,7 @@ func TestInputThatIsNoByteStreamIsNotRerun(t *testing.T) {
 func TestInheritedInputIsNotReplayed(t *testing.T) {
 	t.Parallel()
 	for kind, stdin := range sources(t, "1\n2\n") {
-		r := newRig(t, withStdin(stdin), func(o *Options) { o.StdinMode = StdinInherit })
+		r := newRig(t, withStdin(stdin), func(o *Options) { o.StdinMode = config.StdinInherit })
 		equal(t, kind+" NoRerun", r.sh("read line").NoRerun, "")
 		r.sh("cat")
 		equal(t, kind+"'s second reading", r.output(), "2\n")

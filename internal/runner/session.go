@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"retryx/internal/config"
 	"retryx/internal/runner/fd"
 	"retryx/internal/runner/process"
 	"retryx/internal/runner/stream"
@@ -26,19 +27,19 @@ type Session struct {
 // Open starts a Session. It makes no system call.
 func Open(options Options) *Session {
 	s := &Session{options: options, readers: newReaderWait(options.Deadline)}
-	config := stream.Config{
+	streams := stream.Config{
 		Stdout: options.Stdout, Stderr: options.Stderr,
-		InheritStdin: options.StdinMode == StdinInherit,
-		LiveStdout:   options.StdoutMode == StdoutLive,
+		InheritStdin: options.StdinMode == config.StdinInherit,
+		LiveStdout:   options.StdoutMode == config.StdoutLive,
 		DropStdout:   options.DropStdout,
-		HoldStdout:   options.DropStdout || options.StdoutMode == StdoutHold || options.HoldStderr && options.StdoutMode != StdoutLive,
+		HoldStdout:   options.DropStdout || options.StdoutMode == config.StdoutHold || options.HoldStderr && options.StdoutMode != config.StdoutLive,
 		HoldStderr:   options.HoldStderr,
 		SpoolLimit:   options.SpoolLimit, Dir: options.Dir, LogDir: options.LogDir, Notify: s.notify,
 	}
-	if options.StdinMode != StdinNone {
-		config.Stdin = options.Stdin
+	if options.StdinMode != config.StdinNone {
+		streams.Stdin = options.Stdin
 	}
-	s.streams = stream.Open(config)
+	s.streams = stream.Open(streams)
 	return s
 }
 

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"retryx/internal/config"
 	"retryx/internal/runner/fd"
 )
 
@@ -33,7 +34,7 @@ func newRig(t *testing.T, adjust ...func(*Options)) *rig {
 	t.Helper()
 	r := &rig{t: t, dir: t.TempDir()}
 	options := Options{
-		Stdout: r.create("stdout"), Stderr: r.create("stderr"), StdinMode: StdinNone,
+		Stdout: r.create("stdout"), Stderr: r.create("stderr"), StdinMode: config.StdinNone,
 		SpoolLimit: 1 << 30, KillAfter: time.Minute, Dir: r.dir,
 	}
 	for _, change := range adjust {
@@ -45,7 +46,7 @@ func newRig(t *testing.T, adjust ...func(*Options)) *rig {
 }
 
 func withStdin(file *os.File) func(*Options) {
-	return func(o *Options) { o.Stdin, o.StdinMode = file, StdinAuto }
+	return func(o *Options) { o.Stdin, o.StdinMode = file, config.StdinAuto }
 }
 
 func must[T any](value T, err error) T {
@@ -141,7 +142,7 @@ func TestAnswerIsStdoutAloneInEveryMode(t *testing.T) {
 	t.Parallel()
 	for name, adjust := range map[string]func(*Options){
 		"held":     func(*Options) {},
-		"live":     func(o *Options) { o.StdoutMode = StdoutLive },
+		"live":     func(o *Options) { o.StdoutMode = config.StdoutLive },
 		"together": func(o *Options) { o.Stdout = o.Stderr },
 	} {
 		var answer, tapped bytes.Buffer

@@ -76,7 +76,7 @@ func (s *fileStore) Clear(ctx context.Context) error {
 func (s *fileStore) Close() error { return nil }
 
 func (s *fileStore) read() ([]byte, error) {
-	path, err := s.location.file()
+	path, err := s.location.File()
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func (s *fileStore) read() ([]byte, error) {
 		return nil, nil
 	}
 	// At the default path, whatever is not state is damage.
-	if s.location.path != "" && isForeign(content) {
+	if s.location.Path != "" && isForeign(content) {
 		return nil, errors.New("it holds JSON that retryx did not write, so it is left alone")
 	}
 	return content, err
@@ -101,7 +101,7 @@ func (s *fileStore) load() (Snapshot, error) {
 
 // rewrite lets edit change the whole state under the lock.
 func (s *fileStore) rewrite(ctx context.Context, edit func(Snapshot) (changed bool)) error {
-	path, err := s.location.file()
+	path, err := s.location.File()
 	if err != nil {
 		return err
 	}

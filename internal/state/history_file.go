@@ -15,7 +15,7 @@ import (
 type fileSegments struct{ state string }
 
 func (s *fileStore) History() History {
-	path, err := s.location.file()
+	path, err := s.location.File()
 	if err != nil {
 		return History{}
 	}

@@ -35,10 +35,10 @@ type Queue struct {
 // OpenQueue returns the queue beside the state file. It refuses folders that
 // another user can write to, because whoever can write an item can run a command.
 func OpenQueue(location Location, warn func(message string)) (*Queue, error) {
-	if location.none {
+	if location.None {
 		return nil, errors.New("there is no queue under --state none")
 	}
-	file, err := location.file()
+	file, err := location.File()
 	if err != nil {
 		return nil, err
 	}

@@ -36,7 +36,7 @@ type redisStore struct {
 
 func newRedisStore(location Location, warn func(string)) *redisStore {
 	logging.Disable()
-	options := *location.redis
+	options := *location.Redis
 	for _, timeout := range []*time.Duration{&options.DialTimeout, &options.ReadTimeout, &options.WriteTimeout} {
 		// The library reads a URL's 0 as negative, for no limit, which its dialer takes as already expired.
 		if *timeout = cmp.Or(*timeout, redisTimeout); *timeout < 0 {
@@ -47,7 +47,7 @@ func newRedisStore(location Location, warn func(string)) *redisStore {
 	options.MaxRetries, options.DialerRetries = -1, 1
 	options.Protocol, options.DisableIdentity, options.PoolSize = 2, true, 1
 	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
-	return &redisStore{client: redis.NewClient(&options), keys: redisKeys(location.prefix), warn: warn}
+	return &redisStore{client: redis.NewClient(&options), keys: redisKeys(location.Prefix), warn: warn}
 }
 
 func (s *redisStore) Update(ctx context.Context, scope Scope, change Change) error {

@@ -64,9 +64,9 @@ type Store interface {
 // warn when it sets damaged data aside.
 func Open(location Location, warn func(message string)) Store {
 	switch {
-	case location.redis != nil:
+	case location.Redis != nil:
 		return newRedisStore(location, warn)
-	case location.none:
+	case location.None:
 		return NewMemory()
 	default:
 		return &fileStore{location: location, warn: warn}

@@ -8,13 +8,14 @@ import (
 	"time"
 
 	"retryx/internal/classify"
+	"retryx/internal/location"
 	"retryx/internal/policy"
 	"retryx/internal/testkit"
 )
 
 func mustLocate(t *testing.T, text string) Location {
 	t.Helper()
-	location, err := ParseLocation(text)
+	location, err := location.Parse(text)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,13 +6,14 @@ import (
 	"time"
 
 	"retryx/internal/classify"
+	"retryx/internal/location"
 	"retryx/internal/policy"
 	"retryx/internal/state"
 )
 
 // fillState records one failure under each of count hashed keys, on count/20 targets.
 func fillState(where string, count int) error {
-	location, err := state.ParseLocation(where)
+	location, err := location.Parse(where)
 	if err != nil {
 		return err
 	}
@@ -35,7 +36,7 @@ func fillState(where string, count int) error {
 
 // fillQueue adds count commands that succeed to the queue beside a state file.
 func fillQueue(statePath, dir string, count int) error {
-	location, err := state.ParseLocation(statePath)
+	location, err := location.Parse(statePath)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 
 	"retryx/internal/classify"
 	"retryx/internal/history"
+	"retryx/internal/location"
 	"retryx/internal/policy"
 	"retryx/internal/state"
 	"retryx/internal/testkit"
@@ -107,7 +108,7 @@ func (w *workspace) benchReading(name, where string, runs int, bare string) erro
 
 // fillHistory records runs of 1,000 jobs over four weeks, of which one in ten had a failure.
 func fillHistory(where string, runs int) (kept int, size int64, err error) {
-	location, err := state.ParseLocation(where)
+	location, err := location.Parse(where)
 	if err != nil {
 		return 0, 0, err
 	}
