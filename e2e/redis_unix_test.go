@@ -68,3 +68,24 @@ func TestRedisOverTLSChecksTheCertificate(t *testing.T) {
 		t.Errorf("the status is %+v", s.status())
 	}
 }
+
+func TestStepsShareRedisWithoutItsPasswordInTheEnvironment(t *testing.T) {
+	t.Parallel()
+	s, server := newSandbox(t), testkit.StartRedis(t, "--requirepass", "swordfish")
+	withScriptedServer(s)
+	s.env = append(s.env, "TMPDIR="+t.TempDir())
+	state := "--state=redis://:swordfish@" + server.Addr
+	s.write("job", "#!/bin/sh\nenv; curl -fsS $URL/503,200/$1")
+	for _, args := range [][]string{{"wrap", state, "./job", "a"}, {"run", state, "-c", "./job b"}, {"wrap", state, "retryx", "wrap", "./job", "c"}} {
+		got := s.retryx(args...)
+		if s.expect(got, 0); strings.Contains(got.stdout+got.stderr, "swordfish") {
+			t.Errorf("%q shows the password:\n%s%s", args, got.stdout, got.stderr)
+		}
+	}
+	if history := s.retryx("history", state, "--json").stdout; strings.Count(history, `"curl"`) != 3 {
+		t.Errorf("the steps are not in Redis:\n%s", history)
+	}
+	if left := s.bash(`grep -rl swordfish "$TMPDIR"`).stdout; left != "" {
+		t.Errorf("the password is left in %s", left)
+	}
+}

@@ -83,7 +83,7 @@ func (p *process) close() {
 // perform runs a job on the streams that options and printer name.
 func (p *process) perform(ctx context.Context, job engine.Job, printer *ui.Printer, options runner.Options) (engine.Outcome, error) {
 	settings, mode := job.Config.Base(), job.Config.Mode()
-	options.Deadline = job.Deadline(p.parent)
+	options.Deadline = engine.DeadlineOf(settings, p.parent)
 	records, err := openRecords(ctx, job, options.Deadline, printer)
 	if err != nil {
 		return engine.Outcome{}, err
@@ -95,7 +95,7 @@ func (p *process) perform(ctx context.Context, job engine.Job, printer *ui.Print
 	printer.SharesScreen = mode == config.Step
 	job.OnTerminal = len(settings.Expect) > 0 && settings.Extract == "" && settings.Stdout != config.StdoutHold && mode != config.Wait && ui.IsTerminal(options.Stdout)
 
-	e := engine.Engine{Runner: session, Store: p.store, Enqueue: enqueuer(settings, printer), Random: rand.Float64, Parent: p.parent, Shims: p.shims}
+	e := engine.Engine{Runner: session, Store: p.store, Enqueue: enqueuer(settings, printer), Random: rand.Float64, Deadline: options.Deadline, Parent: p.parent, Shims: p.shims}
 	e.Emit = func(event engine.Event) {
 		records.write(event)
 		// A drainer tells of an item's end itself.

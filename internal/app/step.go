@@ -55,7 +55,7 @@ func Shim(argv []string) Exit {
 }
 
 func runStep(job engine.Job) (exit Exit, ran bool, err error) {
-	flags, err := config.ParseWords(engine.StepFlags())
+	flags, err := engine.StepFlags()
 	if err == nil {
 		job.Config, err = config.Load(config.Step, flags.Where(config.IsShared), config.Environment(config.IsShared))
 	}

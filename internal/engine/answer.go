@@ -52,41 +52,40 @@ func (a *answerFile) close() {
 }
 
 // extract picks the answer, and gives it to the checks that waited for it.
-func (w *watch) extract(seen observation) observation {
+func (w *watch) extract(seen *observation) {
 	if seen.answerErr = w.kept.err; seen.answerErr != nil {
-		return seen
+		return
 	}
 	seen.answer, seen.answerErr = w.extraction.From(io.NewSectionReader(w.kept.file, 0, w.kept.size), w.part.Stdout != nil)
 	if seen.answerErr == nil && w.extracted != nil {
 		_, seen.answerErr = io.Copy(w.extracted, seen.answer.Reader())
 	}
-	return seen
 }
 
-// checked finishes the judging of an attempt that has a kept answer: it asks the
-// validators, and under --extract makes a good answer the output.
-func (inv *invocation) checked(ctx context.Context, s subject, seen observation, judged func(observation) judgement) (observation, judgement) {
-	j := judged(seen)
+// judgeWithValidators judges an attempt, and has the validators see an answer
+// that is good so far. Under --extract a good answer becomes the output.
+func (inv *invocation) judgeWithValidators(ctx context.Context, s subject, seen *observation, attempt Attempt) *judgement {
+	j := judge(s, seen, inv.criteria, attempt)
 	if seen.answerErr != nil && !j.Finding.Failed() {
 		seen.Ending, seen.Err = runner.Broken, fmt.Errorf("cannot keep the answer: %w", seen.answerErr)
-		return seen, judged(seen)
+		return judge(s, seen, inv.criteria, attempt)
 	}
 	for _, e := range s.settings.Expect {
 		if e.IsValidator() && !j.Finding.Failed() && !j.stop.Stops() && !j.alreadyDone {
-			seen = inv.validated(ctx, s, e.Command(), seen)
-			j = judged(seen)
+			inv.validate(ctx, s, e.Command(), seen)
+			j = judge(s, seen, inv.criteria, attempt)
 		}
 	}
 	if s.settings.Extract != "" && seen.answerErr == nil && (!j.Finding.Failed() || j.isAnswer) {
 		inv.Runner.ReplaceStdout(seen.answer.Reader())
 	}
-	return seen, j
+	return j
 }
 
-func (inv *invocation) validated(ctx context.Context, s subject, argv []string, seen observation) observation {
-	result := inv.runAside(ctx, s, aside{
-		name: "the validator", argv: argv, stdin: seen.answer.Reader(), silent: true, steps: stepsRetried,
-		timeout: inv.withGrace(s.settings, s.settings.Timeout),
+// validate runs a validator, and adds what it found to seen.
+func (inv *invocation) validate(ctx context.Context, s subject, argv []string, seen *observation) {
+	result := inv.runAside(ctx, s, "the validator", steps{mode: stepsOn}, runner.Attempt{
+		Argv: argv, Stdin: seen.answer.Reader(), Silent: true, Timeout: inv.withGrace(s.settings, s.settings.Timeout),
 	})
 	words := slices.Concat(result.failure.Stdout, []byte("\n"), result.failure.Stderr)
 	complaint := cmp.Or(complaintIn(result.failure, words), result.why)
@@ -101,7 +100,6 @@ func (inv *invocation) validated(ctx context.Context, s subject, argv []string, 
 		seen.unexpected = classify.Finding{Class: classify.MalformedOutput, Code: classify.CodeOutputInvalid, Evidence: complaint}
 		seen.complaint = words
 	}
-	return seen
 }
 
 // complaintIn makes one line of a validator's words. A list of faults has the

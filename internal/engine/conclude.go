@@ -51,9 +51,9 @@ func (inv *invocation) conclude(ctx context.Context, own, last progress) Outcome
 // outcomeOf describes the end of the command that ran last.
 func (inv *invocation) outcomeOf(p progress) Outcome {
 	o := Outcome{
-		Mode: inv.mode, Reason: p.stop.Reason, Detail: p.stop.Detail, ComeBack: p.stop.ComeBack, Signal: p.last.signal,
+		Mode: inv.mode, Reason: p.stop.Reason, Detail: p.stop.Detail, ComeBack: p.stop.ComeBack, Signal: p.signal,
 		Command: inv.command(inv.job.Argv), Key: inv.key, Budget: p.budget, Target: p.subject.target,
-		Attempts: p.attempts, Steps: p.steps, RetryOn: p.subject.settings.RetryOn.String(), Hazard: p.last.hazard,
+		Attempts: p.attempts, Steps: p.steps, RetryOn: p.subject.settings.RetryOn.String(), Hazard: p.hazard,
 	}
 	// A program that has run has a file's name, which is no secret.
 	if o.Tool = p.subject.call.Label(); !o.Reason.Succeeded() {
@@ -62,7 +62,7 @@ func (inv *invocation) outcomeOf(p progress) Outcome {
 	if o.Name = string(o.Tool); p.subject.settings.Key != "" {
 		o.Name = string(inv.key)
 	}
-	if earlier := p.inDoubt; earlier.Number > 0 && earlier.Number < p.runs && p.last.Finding.AlreadyThere() && !o.Reason.Succeeded() {
+	if earlier := p.inDoubt; earlier != nil && earlier.Number < p.runs && p.last.Finding.AlreadyThere() && !o.Reason.Succeeded() {
 		o.Detail = fmt.Sprintf("attempt %d failed with %s (%s), but may have taken effect", earlier.Number, earlier.Finding.Class, earlier.Finding.Code)
 	}
 	if o.Detail != "" {
@@ -98,7 +98,7 @@ func exitOf(p progress, mode config.Mode) (OutcomeKind, int) {
 
 func failureExit(p progress, mode config.Mode) int {
 	j, verdictExit := p.last, p.subject.settings.VerdictExit
-	unsafe := j.hazard != "" && j.Finding.Class.Verdict() != classify.Permanent
+	unsafe := p.hazard != "" && j.Finding.Class.Verdict() != classify.Permanent
 	switch {
 	case verdictExit && (p.budget.Decision == policy.Terminal || p.stop.Reason == policy.RerunUnsafe || unsafe):
 		return ExitTerminal

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"strconv"
+	"sync"
 	"time"
 
 	"retryx/internal/config"
@@ -48,8 +49,10 @@ type Engine struct {
 	Emit func(Event)
 	// Random returns a number in [0, 1).
 	Random func() float64
-	Parent nested.Parent
-	Shims  Shims
+	// Deadline is when the run must end, or zero.
+	Deadline time.Time
+	Parent   nested.Parent
+	Shims    Shims
 }
 
 // Job is a command and its settings.
@@ -69,17 +72,17 @@ type Job struct {
 	OnTerminal bool
 }
 
-// Deadline returns when a job that starts now must end, or the zero time.
-func (j Job) Deadline(parent nested.Parent) time.Time {
-	limit := j.Config.Base().Deadline
-	if now := time.Now(); !parent.Deadline.IsZero() && now.After(parent.Deadline) {
+// DeadlineOf returns when a run that starts now must end, or the zero time.
+func DeadlineOf(s *config.Settings, parent nested.Parent) time.Time {
+	now, outer := time.Now(), parent.Deadline
+	if !outer.IsZero() && now.After(outer) {
 		// What starts after the deadline is a trap's cleaning up, which has until the KILL.
-		parent.Deadline = now.Add(j.Config.Base().KillAfter)
+		outer = now.Add(s.KillAfter)
 	}
-	if own := time.Now().Add(limit); limit > 0 && (parent.Deadline.IsZero() || own.Before(parent.Deadline)) {
+	if own := now.Add(s.Deadline); s.Deadline > 0 && (outer.IsZero() || own.Before(outer)) {
 		return own
 	}
-	return parent.Deadline
+	return outer
 }
 
 func (j Job) redactor() *redact.Redactor {
@@ -100,14 +103,16 @@ func (j Job) fingerprint(argv []string) string {
 // invocation is one Job under way. None of it changes during the run: what does is in progress.
 type invocation struct {
 	Engine
-	job     Job
-	mode    config.Mode
-	id      policy.CallerID
-	key     policy.Key
-	started time.Time
-	// deadline is zero for none.
-	deadline time.Time
+	job      Job
+	mode     config.Mode
+	id       policy.CallerID
+	key      policy.Key
+	started  time.Time
 	redactor *redact.Redactor
+	criteria criteria
+	files    privateFiles
+	// sharedFlags returns the flags that the run hands on to its steps.
+	sharedFlags func() []string
 	// hold and snapshot are set under --rollback.
 	hold     gitrepo.Hold
 	snapshot *gitrepo.Snapshot
@@ -116,42 +121,40 @@ type invocation struct {
 // Run carries a job to its end.
 func (e Engine) Run(ctx context.Context, job Job) Outcome {
 	inv := e.begin(job)
+	defer inv.files.remove()
 	primary := inv.locatedIfNeeded(ctx, job.subject(inv.redactor))
 	inv.emit(Event{Kind: Started, Command: inv.command(job.Argv), Key: inv.key, Target: primary.target})
 	err := inv.takeSnapshot(ctx, primary)
 	defer inv.hold.Release()
 	if err != nil {
-		p := withoutSnapshot(primary, err)
-		o := inv.outcomeOf(p).cancelledBy(ctx)
-		// A queued item that never had the work tree has not failed.
-		o.Again = o.Reason == policy.PastDeadline
-		return inv.end(o, p)
+		return inv.endWithoutSnapshot(ctx, primary, err)
 	}
 	own, last := inv.runWithFallbacks(ctx, primary)
-	defer inv.release(last)
+	defer last.last.kept.close()
 	if inv.snapshot != nil && last.stop.Reason.Succeeded() {
 		// A ref that stays is pruned in time.
 		_ = inv.snapshot.Discard(ctx)
 	}
-	outcome := inv.end(inv.conclude(ctx, own, last), last)
+	outcome := inv.conclude(ctx, own, last)
+	inv.tellParent(&outcome, last)
+	inv.end(&outcome)
 	inv.Store.Record(ctx, inv.forHistory(&outcome, own.subject))
 	return outcome
 }
 
 func (e Engine) begin(job Job) *invocation {
-	redactor := job.redactor()
-	return &invocation{
-		Engine: e, job: job, mode: job.Config.Mode(), id: policy.CallerID(strconv.FormatUint(rand.Uint64(), 36)),
-		key: job.key(redactor), started: time.Now(), deadline: job.Deadline(e.Parent), redactor: redactor,
+	id, redactor := strconv.FormatUint(rand.Uint64(), 36), job.redactor()
+	inv := &invocation{
+		Engine: e, job: job, mode: job.Config.Mode(), id: policy.CallerID(id), key: job.key(redactor), started: time.Now(),
+		redactor: redactor, criteria: job.criteria(redactor), files: privateFiles{id: id},
 	}
+	inv.sharedFlags = sync.OnceValue(inv.flagsForSteps)
+	return inv
 }
 
-// end tells the listeners and the enclosing run.
-func (inv *invocation) end(outcome Outcome, last progress) Outcome {
+func (inv *invocation) end(outcome *Outcome) {
 	outcome.Elapsed = time.Since(inv.started)
-	inv.tellParent(&outcome, last)
-	inv.emit(Event{Kind: Ended, Outcome: &outcome})
-	return outcome
+	inv.emit(Event{Kind: Ended, Outcome: outcome})
 }
 
 // StoredName returns a key or target as state keeps it. A secret in it is
@@ -168,15 +171,15 @@ func StoredName[Name ~string](redactor *redact.Redactor, name Name) Name {
 
 // outlasts reports whether nothing could run after wait, because of the deadline.
 func (inv *invocation) outlasts(wait time.Duration) bool {
-	return !inv.deadline.IsZero() && wait >= time.Until(inv.deadline)
+	return !inv.Deadline.IsZero() && wait >= time.Until(inv.Deadline)
 }
 
 // within shortens a limit, which is zero for none, to the time left.
 func (inv *invocation) within(limit time.Duration) time.Duration {
-	if inv.deadline.IsZero() || limit > 0 && !inv.outlasts(limit) {
+	if inv.Deadline.IsZero() || limit > 0 && !inv.outlasts(limit) {
 		return limit
 	}
-	return max(time.Until(inv.deadline), time.Nanosecond)
+	return max(time.Until(inv.Deadline), time.Nanosecond)
 }
 
 // sleep reports whether the wait passed without a cancellation.

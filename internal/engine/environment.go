@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"slices"
@@ -22,61 +23,60 @@ type Shims struct {
 	Own func() string
 }
 
-// stepMode says what becomes of the steps inside a command.
+// stateInFile marks a value of --state that stands in the file whose path follows.
+const stateInFile = "@"
+
+// stepMode says whether the steps inside a command are on.
 type stepMode int
 
 const (
-	// stepsDirect runs them as if retryx were not there.
-	stepsDirect stepMode = iota
+	// stepsOff runs them as if retryx were not there.
+	stepsOff stepMode = iota
 	// stepsInherited leaves them as an enclosing run or `retryx shims` has set them.
 	stepsInherited
-	// stepsRetried turns them on, and stepsOnce has them judged and reported but not retried.
-	stepsRetried
-	stepsOnce
-	// stepsInheritedOnce is stepsOnce for steps that were on already.
-	stepsInheritedOnce
+	stepsOn
 )
 
-// stepsFor returns the mode for the attempts at a subject.
-func (inv *invocation) stepsFor(s subject, isFunction bool) stepMode {
+// steps says what becomes of the steps inside a command.
+type steps struct {
+	mode stepMode
+	// once has them judged and reported, but not retried.
+	once bool
+}
+
+// stepsFor returns what holds for the attempts at a subject.
+func (inv *invocation) stepsFor(s subject, isFunction bool) steps {
 	script := string(s.call.Script)
 	wholeReruns := s.settings.WantsWholeReruns() || inv.mode == config.Wait ||
 		strings.Contains(script, "RETRYX_ATTEMPT") || strings.Contains(script, "RETRYX_LAST_")
-	own := s.isString || isFunction
 	switch {
-	case !own && inv.Shims.Inherited == "" && inv.mode != config.Step:
-		return stepsInherited
 	case !s.call.InScript && s.call.IsStep():
-		return stepsDirect
-	case own && wholeReruns:
-		return stepsOnce
-	case own:
-		return stepsRetried
-	case wholeReruns:
-		return stepsInheritedOnce
+		return steps{mode: stepsOff}
+	case s.isString || isFunction:
+		return steps{stepsOn, wholeReruns}
 	default:
-		return stepsInherited
+		return steps{stepsInherited, wholeReruns}
 	}
 }
 
 // environment returns the changes to the environment that every command gets.
 // A bare name removes a variable.
-func (inv *invocation) environment(s *config.Settings, steps stepMode, parent string) []string {
-	env := append(inv.heldTrees(), parent)
+func (inv *invocation) environment(s *config.Settings, inner steps) []string {
+	env := inv.heldTrees()
 	for _, given := range inv.job.Config.Environment().Where(func(o config.Option) bool { return o.OneRun }) {
 		env = append(env, given.Name.Variable())
 	}
-	path, flags := inv.Shims.Inherited, StepFlags()
-	if (steps == stepsRetried || steps == stepsOnce) && !s.NoSteps && inv.Shims.Own != nil {
-		path, flags = inv.Shims.Own(), append(flags, inv.flagsForSteps()...)
+	path, flags := inv.Shims.Inherited, inheritedFlags()
+	if inner.mode == stepsOn && !s.NoSteps && inv.Shims.Own != nil {
+		path, flags = inv.Shims.Own(), append(flags, inv.sharedFlags()...)
 	}
 	switch {
-	case steps == stepsDirect && (path != "" || inv.mode == config.Step), s.NoSteps && path != "":
+	case inner.mode == stepsOff && (path != "" || inv.mode == config.Step), s.NoSteps && path != "":
 		// A shim that is called by its full path then stands aside too.
 		return append(env, config.NoSteps.Variable()+"=1")
 	case path == "":
 		return env
-	case steps == stepsOnce || steps == stepsInheritedOnce:
+	case inner.once:
 		flags = append(flags, string(config.MaxRetries)+"=0")
 	}
 	list, _ := json.Marshal(flags)
@@ -89,15 +89,33 @@ func (inv *invocation) flagsForSteps() []string {
 	if inv.mode != config.Wrap {
 		flags = flags.Without(config.Timeout, config.IdleTimeout)
 	}
-	return flags.WithPaths(func(path string) string { return command.Within(inv.job.Dir, path) }).Words()
+	flags = flags.WithPaths(func(path string) string { return command.Within(inv.job.Dir, path) })
+	if url := flags.Value(config.State); url != "" && inv.job.Config.Base().State.Redis != nil {
+		// The URL may hold a password, and scripts print their environment.
+		return append(flags.Without(config.State).Words(), string(config.State)+"="+stateInFile+inv.files.write("state", url))
+	}
+	return flags.Words()
 }
 
-// StepFlags returns the flags that enclosing runs have handed on, each as "name=value".
-func StepFlags() (words []string) {
+// inheritedFlags returns the flags that enclosing runs have handed on, each as "name=value".
+func inheritedFlags() (words []string) {
 	if list := os.Getenv(stepFlagsVariable); list != "" {
 		_ = json.Unmarshal([]byte(list), &words)
 	}
 	return slices.Clip(words)
+}
+
+// StepFlags returns the flags that hold for a step. One that cannot read where the state is keeps none.
+func StepFlags() (config.Layer, error) {
+	const state = string(config.State) + "="
+	words := inheritedFlags()
+	for i, word := range words {
+		if path, inFile := strings.CutPrefix(word, state+stateInFile); inFile {
+			url, _ := os.ReadFile(path)
+			words[i] = state + cmp.Or(string(url), "none")
+		}
+	}
+	return config.ParseWords(words)
 }
 
 // variables tell a command or hook which attempt it is at. Before any failure,

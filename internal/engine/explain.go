@@ -26,13 +26,14 @@ func Explain(ctx context.Context, job Job, exitCode int, stdout, stderr io.Reade
 	s, by := job.subject(redactor), job.criteria(redactor)
 	watch := newWatch(s, tool.Setup{DryRun: true}, false)
 	defer watch.kept.close()
-	seen := observation{ended: time.Now()}
+	seen := &observation{ended: time.Now()}
 	var err error
 	if seen.Stdout, err = replay(stdout, watch.streams.Answer, watch.streams.TapStdout); err == nil {
 		seen.Stderr, err = replay(stderr, watch.streams.TapStderr)
 	}
 	seen.ExitCode = exitCode
-	j := judge(s, watch.finish(seen, by), by, Attempt{Number: 1})
+	watch.finish(seen, by)
+	j := judge(s, seen, by, Attempt{Number: 1})
 	if err != nil || !j.Finding.Failed() {
 		return Explanation{Stop: policy.Stop{Reason: policy.Success}}, err
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"retryx/internal/config"
+	"retryx/internal/nested"
 	"retryx/internal/runner"
 	"retryx/internal/state"
 )
@@ -77,7 +78,7 @@ func (f *fakeRunner) run(ctx context.Context, store Store, random func() float64
 		return Refused(err.Error())
 	}
 	f.began = time.Now()
-	e := Engine{Runner: f, Store: store, Emit: func(Event) {}, Random: random}
+	e := Engine{Runner: f, Store: store, Emit: func(Event) {}, Random: random, Deadline: DeadlineOf(resolver.Base(), nested.Parent{})}
 	return e.Run(ctx, Job{Argv: []string{"fetch", "https://example.com" + f.path}, Config: resolver})
 }
 

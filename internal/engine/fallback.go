@@ -12,11 +12,11 @@ import (
 // runWithFallbacks runs the job's own command and its fallbacks until one ends
 // the matter. It returns the progress after the own command, and after the last.
 func (inv *invocation) runWithFallbacks(ctx context.Context, primary subject) (own, last progress) {
-	last = inv.start()
+	last = inv.start(primary)
 	primary, promoted, why := inv.promoted(ctx, primary)
 	for _, fallback := range promoted {
 		if last = inv.fallBack(ctx, fallback, last, why); !inv.mayFollow(last) {
-			return progress{subject: primary}, last
+			return startOf(primary), last
 		}
 	}
 	primary.yields = len(promoted) < len(primary.settings.Fallbacks)
@@ -37,6 +37,16 @@ func (inv *invocation) runWithFallbacks(ctx context.Context, primary subject) (o
 	return own, last
 }
 
+// start returns the progress of a job before its first attempt.
+func (inv *invocation) start(primary subject) progress {
+	p := startOf(primary)
+	if item := inv.job.Queued; item != nil && item.Last.Class != "" {
+		// The queue keeps no output but the evidence.
+		p.failure, p.log = item.Last, inv.logOf([]byte(item.Last.Evidence))
+	}
+	return p
+}
+
 // promoted returns the fallbacks that go first, because the primary's target is failing
 // or has a usage limit, and theirs is sound.
 func (inv *invocation) promoted(ctx context.Context, primary subject) (informed subject, sound []subject, why string) {
@@ -46,7 +56,8 @@ func (inv *invocation) promoted(ctx context.Context, primary subject) (informed 
 		}
 		return s.informed(ctx, inv.Store, inv.job.Config)
 	}
-	if len(primary.settings.Fallbacks) == 0 {
+	// An item whose drainer died may have done its work, which must be settled before anything else runs.
+	if len(primary.settings.Fallbacks) == 0 || inv.job.Queued != nil && inv.job.Queued.Interrupted {
 		return primary, nil, ""
 	}
 	primary = withHealth(primary)
@@ -64,7 +75,7 @@ func (inv *invocation) promoted(ctx context.Context, primary subject) (informed 
 
 func (inv *invocation) fallBack(ctx context.Context, fallback subject, p progress, why string) progress {
 	inv.emit(Event{Kind: FallingBack, Command: inv.command(fallback.call.Argv), Target: fallback.target, Message: why})
-	return inv.retry(ctx, fallback, p)
+	return inv.retry(ctx, p.turningTo(fallback, 0))
 }
 
 // mayFollow reports whether another command may run now.
@@ -73,7 +84,7 @@ func (inv *invocation) mayFollow(p progress) bool { return p.leftUndone() && !in
 // leftUndone reports whether the command failed in a way that leaves the work undone and the streams whole.
 func (p progress) leftUndone() bool {
 	final := []policy.Reason{policy.HookFailed, policy.RollbackFailed, policy.Blocked, policy.Cancelled, policy.ReaderGone, policy.OwnError, policy.StreamsSpent}
-	return !p.stop.Reason.Succeeded() && !slices.Contains(final, p.stop.Reason) && p.last.hazard == "" && p.last.noRerun == ""
+	return !p.stop.Reason.Succeeded() && !slices.Contains(final, p.stop.Reason) && p.hazard == "" && p.last.noRerun == ""
 }
 
 // outOfReach reports whether the command ended because its target cannot serve it now.

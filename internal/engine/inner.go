@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"slices"
-	"time"
 
 	"retryx/internal/command"
 	"retryx/internal/config"
@@ -15,22 +14,20 @@ import (
 // Wrap runs a job once, with steps on for all that it starts.
 func (e Engine) Wrap(ctx context.Context, job Job) Outcome {
 	inv := e.begin(job)
-	s, inbox := job.subject(inv.redactor), nested.NewInbox()
+	defer inv.files.remove()
+	s := job.subject(inv.redactor)
 	argv, _ := command.AsFunction(job.Argv)
-	env := inv.environment(s.settings, stepsRetried, inbox.Variable(inv.deadline))
-	seen := observation{started: time.Now()}
-	seen.Result = inv.Runner.Run(ctx, runner.Attempt{Argv: argv, Env: env, Timeout: inv.within(0)})
-	seen.ended, seen.pastDeadline, seen.reports = time.Now(), true, inbox.Collect()
+	seen := inv.observe(ctx, inv.Runner.Run, runner.Attempt{Argv: argv, Timeout: inv.within(0)}, inv.environment(s.settings, steps{mode: stepsOn}))
 	for _, report := range seen.reports {
 		inv.Parent.Tell(report)
 	}
 
-	by := job.criteria(inv.redactor)
-	j := judge(s, (&watch{call: s.call}).finish(seen, by), by, Attempt{Number: 1, Of: 1})
+	(&watch{call: s.call}).finish(seen, inv.criteria)
+	j := judge(s, seen, inv.criteria, Attempt{Number: 1, Of: 1})
 	if j.toolExit == 0 {
 		j.Attempt = Attempt{Number: 1, Of: 1, Duration: j.Duration}
 	}
-	p := progress{subject: s}.after(j)
+	p := startOf(s).after(j)
 	switch {
 	case p.stop.Stops():
 	case j.toolExit == 0:
@@ -43,9 +40,20 @@ func (e Engine) Wrap(ctx context.Context, job Job) Outcome {
 		p.stop.Reason = policy.RetriesSpent
 	}
 	outcome := inv.outcomeOf(p).cancelledBy(ctx)
-	outcome.Elapsed = time.Since(inv.started)
-	inv.emit(Event{Kind: Ended, Outcome: &outcome})
+	inv.end(&outcome)
 	return outcome
+}
+
+// warnParent sends word before a command that is unsafe to repeat, so that the enclosing run knows even if this one is killed.
+func (inv *invocation) warnParent(s subject) {
+	if !inv.Parent.Exists() || s.settings.AssumeIdempotent {
+		return
+	}
+	if s.call.IsTurn() {
+		inv.Parent.Tell(nested.Report{ID: string(inv.id), IsAgent: true, Hazard: "an agent's turn was cut short, and may have changed something"})
+	} else if what := s.effect().What; what != "" {
+		inv.Parent.Tell(nested.Report{ID: string(inv.id), Hazard: mayHaveApplied(what)})
+	}
 }
 
 // tellParent reports to the enclosing run, unless there is nothing to tell.
@@ -59,7 +67,7 @@ func (inv *invocation) tellParent(o *Outcome, last progress) {
 	}
 	failed := !o.Reason.Succeeded() && o.Kind != OutcomeAdvisory
 	if failed {
-		report.Finding, report.Hazard, report.Hidden = o.LastAttempt().Finding, last.last.hazard, o.ExitCode == 0 && !last.last.callerJudges
+		report.Finding, report.Hazard, report.Hidden = o.LastAttempt().Finding, last.hazard, o.ExitCode == 0 && !last.last.callerJudges
 		report.Retried = o.Reason.Exhausted() && (len(o.Attempts) > 1 || last.last.retried != "")
 	}
 	if failed || len(o.Attempts) > 1 && inv.mode != config.Wait {
@@ -80,7 +88,7 @@ func stepsOf(reports []nested.Report) (steps []nested.Step) {
 
 // printedLines returns what in an attempt's output is no evidence for an enclosing
 // run: all of a failed one's or a transcript, or else its inner runs' errors.
-func printedLines(seen observation, j judgement) (lines []nested.Line) {
+func printedLines(seen *observation, j *judgement) (lines []nested.Line) {
 	if j.Finding.Failed() || seen.isTranscript {
 		return nested.LinesOf(seen.Stderr, seen.Stdout)
 	}

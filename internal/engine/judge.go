@@ -58,7 +58,7 @@ type judgement struct {
 	// applied says what once-only work a successful attempt did.
 	applied string
 
-	// refused and plain are about what retryx added to the command line.
+	// refused says that the program refused what retryx added to its command line, and plain that it did so before.
 	refused string
 	plain   bool
 	cleanUp func()
@@ -70,15 +70,15 @@ type judgement struct {
 }
 
 // judge is a pure function of what was observed.
-func judge(s subject, seen observation, by criteria, attempt Attempt) judgement {
+func judge(s subject, seen *observation, by criteria, attempt Attempt) *judgement {
 	attempt.Duration, attempt.Held, attempt.Logs = seen.ended.Sub(seen.started), seen.Held, seen.Logs
-	j := judgement{
+	j := &judgement{
 		Attempt: attempt, started: seen.started, failure: seen.failure, toolExit: seen.ExitCode, signal: seen.Signal,
 		noRerun: seen.NoRerun, isBlank: seen.blank.Failed(), retryMatched: seen.retryMatched, abortMatched: seen.abortMatched,
 		refused: seen.reading.Refused, steps: stepsOf(seen.reports),
 	}
 	if seen.Ending == runner.Exited {
-		j = j.byOutput(s, seen, by)
+		j.readOutput(s, seen, by)
 	} else {
 		j.Finding, j.ExitCode, j.stop = byEnding(s.settings, seen, by.mask)
 		j.toolExit = j.ExitCode
@@ -87,7 +87,7 @@ func judge(s subject, seen observation, by criteria, attempt Attempt) judgement 
 	j.cannotStart = j.ExitCode == ExitNotFound || j.ExitCode == ExitNotExecutable
 	j.meantForShell = j.cannotStart && len(s.call.Argv) > 0 && command.MeantForShell(s.call.Argv[0])
 	if !s.settings.AssumeIdempotent {
-		j.hazard, j.applied = hazards(s.effect(), j, seen.lessEdits(s), by.mode)
+		j.hazard, j.applied = hazards(s, j, seen, by.mode)
 	}
 	if j.failure.ExitCode = j.ExitCode; seen.isTranscript {
 		// Selectors must not see the prompt or the answer.
@@ -97,8 +97,8 @@ func judge(s subject, seen observation, by criteria, attempt Attempt) judgement 
 	return j
 }
 
-// byOutput judges a command that came to its own end.
-func (j judgement) byOutput(s subject, seen observation, by criteria) judgement {
+// readOutput judges a command that came to its own end.
+func (j *judgement) readOutput(s subject, seen *observation, by criteria) {
 	j.Finding, j.ExitCode = seen.reading.Finding, seen.ExitCode
 	// With --expect, the caller has left the judging to retryx.
 	j.callerJudges = seen.reading.CallerJudges && !seen.unexpected.Failed() && !seen.forbiddenMatched
@@ -127,11 +127,10 @@ func (j judgement) byOutput(s subject, seen observation, by criteria) judgement 
 	if j.Finding.Failed() && j.ExitCode == 0 {
 		j.ExitCode = ExitUnusableOutput
 	}
-	return j
 }
 
 // forbiddenOutput judges an exit 0 whose output matches --expect not:. An agent's answer names no cause.
-func forbiddenOutput(seen observation, rules []classify.UserRule) classify.Finding {
+func forbiddenOutput(seen *observation, rules []classify.UserRule) classify.Finding {
 	f := seen.failure
 	f.ExitCode, f.Profile = 1, classify.Profile{}
 	if found := classify.Classify(f, rules); found.Class != classify.Unknown && !seen.isTranscript {
@@ -141,7 +140,7 @@ func forbiddenOutput(seen observation, rules []classify.UserRule) classify.Findi
 }
 
 // byEnding judges by retryx's own record, since a command may exit 0 when it is signalled.
-func byEnding(s *config.Settings, seen observation, mask classify.Mask) (found classify.Finding, exitCode int, stop policy.Stop) {
+func byEnding(s *config.Settings, seen *observation, mask classify.Mask) (found classify.Finding, exitCode int, stop policy.Stop) {
 	finding := func(class classify.Class, code classify.Code, evidence string) classify.Finding {
 		return classify.Finding{Class: class, Code: code, Evidence: mask.Apply(evidence)}
 	}

@@ -45,7 +45,8 @@ func TestJudging(t *testing.T) {
 		}
 		job := Job{Argv: strings.Fields(test.line), Config: resolver}
 		s, by := job.subject(job.redactor()), job.criteria(job.redactor())
-		seen := newWatch(s, tool.Setup{DryRun: true}, false).finish(observation{Result: test.result, reports: test.reports}, by)
+		seen := &observation{Result: test.result, reports: test.reports}
+		newWatch(s, tool.Setup{DryRun: true}, false).finish(seen, by)
 		j := judge(s, seen, by, Attempt{Number: 1})
 		stop := j.asFailure(s.settings).Objection(limitsOf(s.settings), 1)
 		if got := fmt.Sprint(j.Finding.Code, " ", j.ExitCode, " ", stop.Reason); got != test.want {

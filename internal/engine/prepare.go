@@ -9,6 +9,7 @@ import (
 	"retryx/internal/classify"
 	"retryx/internal/config"
 	"retryx/internal/policy"
+	"retryx/internal/runner"
 	"retryx/internal/tool"
 )
 
@@ -29,13 +30,13 @@ func (inv *invocation) prepare(ctx context.Context, p progress) (progress, polic
 		return p, policy.Failure{}
 	}
 	s := p.subject.settings
-	hook := inv.runAside(ctx, p.subject, aside{
-		name: "--on-retry", argv: s.OnRetry, env: p.variables(s, p.runs+1), timeout: inv.within(0), steps: stepsRetried,
+	hook := inv.runAside(ctx, p.subject, "--on-retry", steps{mode: stepsOn}, runner.Attempt{
+		Argv: s.OnRetry, Env: p.variables(s, p.runs+1), Timeout: inv.within(0),
 	})
 	switch {
 	case !hook.Finding.Failed():
 	case hook.stop.Reason == policy.Cancelled:
-		p.stop, p.last.signal = hook.stop, hook.signal
+		p.stop, p.signal = hook.stop, hook.signal
 	case hook.ExitCode == ExitTimeout && inv.outlasts(0):
 		p.stop, p.failure.ExitCode = policy.Stop{Reason: policy.HookFailed, Detail: hook.why}, ExitTimeout
 	case hook.Finding.Class.Verdict() == classify.Transient && hook.hazard == "":
@@ -65,18 +66,18 @@ func (inv *invocation) resumed(p progress) progress {
 		effect = tool.Effect{Repeat: tool.OnceOnly, What: "an agent's edit"}
 	}
 	if effect.Repeat == tool.OnceOnly {
-		p.inDoubt.Number, p.last.hazard = p.runs+1, "its drainer died while running it, so "+mayHaveApplied(effect.What)
+		p.inDoubt, p.hazard = &Attempt{Number: p.runs + 1}, "its drainer died while running it, so "+mayHaveApplied(effect.What)
 	}
 	return p
 }
 
 // confirmed settles a doubt before a rerun. It stops if the work is done, or if a rerun would be blind.
 func (inv *invocation) confirmed(ctx context.Context, p progress) progress {
-	if p.inDoubt.Number > 0 && p.subject.settings.DoneIf != nil {
+	if p.awaitsDoneIf() {
 		p = inv.askDoneIf(ctx, p)
 	}
-	if p.last.hazard != "" && !p.stop.Stops() {
-		p.stop = policy.Stop{Reason: policy.RerunUnsafe, Detail: p.last.hazard}
+	if p.hazard != "" && !p.stop.Stops() {
+		p.stop = policy.Stop{Reason: policy.RerunUnsafe, Detail: p.hazard}
 	}
 	return p
 }
@@ -86,11 +87,11 @@ func (inv *invocation) confirmedAtLast(ctx context.Context, p progress) progress
 	givesUp := p.stop.Reason.Exhausted() || slices.Contains([]policy.Reason{
 		policy.NotSelected, policy.Aborted, policy.StreamsSpent, policy.Requeued, policy.BreakerOpen,
 	}, p.stop.Reason)
-	if !givesUp || p.inDoubt.Number == 0 || p.subject.settings.DoneIf == nil {
+	if !givesUp || !p.awaitsDoneIf() {
 		return p
 	}
-	if p = inv.askDoneIf(ctx, p); p.last.hazard != "" && p.last.inDoubt() && !p.stop.Reason.Succeeded() && ctx.Err() == nil {
-		p.stop = policy.Stop{Reason: policy.RerunUnsafe, Detail: p.last.hazard}
+	if p = inv.askDoneIf(ctx, p); p.hazard != "" && p.last.inDoubt() && !p.stop.Reason.Succeeded() && ctx.Err() == nil {
+		p.stop = policy.Stop{Reason: policy.RerunUnsafe, Detail: p.hazard}
 	}
 	return p
 }
@@ -99,20 +100,19 @@ func (inv *invocation) confirmedAtLast(ctx context.Context, p progress) progress
 func (inv *invocation) askDoneIf(ctx context.Context, p progress) progress {
 	s := p.subject.settings
 	for try := 1; ; try++ {
-		answer := inv.runAside(ctx, p.subject, aside{
-			name: "--done-if", argv: s.DoneIf, env: p.variables(s, p.runs), steps: stepsOnce, silent: true,
-			timeout: inv.withGrace(s, s.Timeout),
+		answer := inv.runAside(ctx, p.subject, "--done-if", steps{mode: stepsOn, once: true}, runner.Attempt{
+			Argv: s.DoneIf, Env: p.variables(s, p.runs), Silent: true, Timeout: inv.withGrace(s, s.Timeout),
 		})
 		switch {
 		case answer.stop.Reason == policy.Cancelled:
-			p.stop, p.last.signal = answer.stop, answer.signal
+			p.stop, p.signal = answer.stop, answer.signal
 			return p
 		case !answer.Finding.Failed():
 			p.stop = policy.Stop{Reason: policy.AlreadyDone}
 			return inv.cleared(ctx, p)
 		case !answer.cannotStart && answer.Finding.Class.Verdict() != classify.Transient:
 			inv.emit(Event{Kind: Noted, Message: "--done-if finds the work not done: " + cmp.Or(answer.Finding.Evidence, answer.why)})
-			p.last.hazard = ""
+			p.hazard = ""
 			return p
 		}
 		wait := max(s.Backoff.Wait(try, inv.Random()), answer.Finding.RetryAfter)
@@ -126,9 +126,9 @@ func (inv *invocation) askDoneIf(ctx context.Context, p progress) progress {
 // runFailureHook runs --on-failure.
 func (inv *invocation) runFailureHook(ctx context.Context, own, last progress) {
 	s := own.subject.settings
-	hook := inv.runAside(ctx, own.subject, aside{
-		name: "--on-failure", argv: s.OnFailure, steps: stepsRetried, timeout: inv.withGrace(s, 0),
-		env: append(last.variables(s, own.runs), "RETRYX_DECISION="+string(last.budget.Decision)),
+	hook := inv.runAside(ctx, own.subject, "--on-failure", steps{mode: stepsOn}, runner.Attempt{
+		Argv: s.OnFailure, Timeout: inv.withGrace(s, 0),
+		Env: append(last.variables(s, own.runs), "RETRYX_DECISION="+string(last.budget.Decision)),
 	})
 	if hook.Finding.Failed() && hook.stop.Reason != policy.Cancelled {
 		inv.emit(Event{Kind: Warned, Message: hook.why})

@@ -12,7 +12,9 @@ import (
 
 // hazards returns why a rerun of a failed attempt would be blind, and what
 // once-only work a successful one did.
-func hazards(effect tool.Effect, j judgement, seen observation, mode config.Mode) (hazard, applied string) {
+func hazards(s subject, j *judgement, seen *observation, mode config.Mode) (hazard, applied string) {
+	effect := s.effect()
+	own, inner := seen.hazardsAfterRollback(s)
 	switch {
 	case seen.Ending == runner.NotFound || seen.Ending == runner.NotExecutable:
 		return "", ""
@@ -20,9 +22,9 @@ func hazards(effect tool.Effect, j judgement, seen observation, mode config.Mode
 		return "", effect.What + " went through"
 	case !j.Finding.Failed():
 		// An agent's turn that ended well does not count: people mean to loop around it.
-		return "", seen.inner.Hazard
+		return "", inner
 	}
-	hazard = cmp.Or(seen.reading.Hazard, seen.inner.Hazard)
+	hazard = cmp.Or(own, inner)
 	switch {
 	case hazard != "", !effect.Partial && (j.cannotStart || j.Finding.TurnedAway() || j.Finding.SpentQuota()):
 	case effect.Repeat == tool.OnceOnly:
@@ -36,12 +38,12 @@ func hazards(effect tool.Effect, j judgement, seen observation, mode config.Mode
 func mayHaveApplied(what string) string { return what + " may have been applied" }
 
 // inDoubt reports whether the attempt may have done its work although it failed.
-func (j judgement) inDoubt() bool {
+func (j *judgement) inDoubt() bool {
 	return j.Finding.Failed() && j.Finding.Class.Verdict() != classify.Permanent && (j.hazard != "" || !j.Finding.TurnedAway())
 }
 
 // refusal returns why the selectors allow no retry, if they do not.
-func (j judgement) refusal(s *config.Settings) policy.Stop {
+func (j *judgement) refusal(s *config.Settings) policy.Stop {
 	// Blank output is retried at a higher temperature, unless the cause is known to last.
 	warmer := j.isBlank && j.Finding.Class.Verdict() != classify.Permanent
 	stop := policy.Stop{ComeBack: j.Finding.RetryAfter}
@@ -68,7 +70,7 @@ func (j judgement) refusal(s *config.Settings) policy.Stop {
 }
 
 // asFailure returns the attempt as the policy sees it.
-func (j judgement) asFailure(s *config.Settings) policy.Failure {
+func (j *judgement) asFailure(s *config.Settings) policy.Failure {
 	failure := policy.Failure{Finding: j.Finding, Refusal: j.refusal(s), Hazard: j.hazard, NoRerun: j.noRerun, Retried: j.retried, Took: j.Duration}
 	failure.LostRace = j.lostRace && s.Rebase
 	if s.DoneIf != nil && j.inDoubt() {
@@ -78,6 +80,6 @@ func (j judgement) asFailure(s *config.Settings) policy.Failure {
 	return failure
 }
 
-func (j judgement) asCallFailure() policy.CallFailure {
+func (j *judgement) asCallFailure() policy.CallFailure {
 	return policy.CallFailure{Class: j.Finding.Class, Started: j.started, RetryAfter: j.Finding.RetryAfter, Unreachable: j.Finding.Unreachable()}
 }

@@ -36,7 +36,7 @@ func (inv *invocation) beforeWait(ctx context.Context, p progress) progress {
 		p.stop = policy.Stop{Reason: policy.StreamsSpent, Detail: err.Error()}
 		return p
 	}
-	if p.inDoubt.Number == 0 || p.subject.settings.DoneIf == nil {
+	if !p.awaitsDoneIf() {
 		return inv.rolledBack(ctx, p.cleanedUp())
 	}
 	var err error
@@ -124,16 +124,14 @@ func (inv *invocation) noteStart(ctx context.Context, p progress) {
 	}
 }
 
-// lessEdits drops the hazards of agents' turns, since --rollback undoes what they did.
-func (seen observation) lessEdits(s subject) observation {
-	if !s.settings.Rollback {
-		return seen
+// hazardsAfterRollback returns the command's own hazard and its inner runs', less those of turns whose edits --rollback undoes.
+func (seen *observation) hazardsAfterRollback(s subject) (own, inner string) {
+	own, inner = seen.reading.Hazard, seen.inner.Hazard
+	if s.settings.Rollback && s.call.Tool.Agent {
+		own = ""
 	}
-	if s.call.Tool.Agent {
-		seen.reading.Hazard = ""
+	if s.settings.Rollback && !slices.ContainsFunc(seen.reports, func(r nested.Report) bool { return r.Hazard != "" && !r.IsAgent }) {
+		inner = ""
 	}
-	if !slices.ContainsFunc(seen.reports, func(r nested.Report) bool { return r.Hazard != "" && !r.IsAgent }) {
-		seen.inner.Hazard = ""
-	}
-	return seen
+	return own, inner
 }

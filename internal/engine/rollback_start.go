@@ -83,12 +83,19 @@ func (inv *invocation) heldTrees() []string {
 	return []string{heldVariable + "=" + strings.TrimPrefix(os.Getenv(heldVariable)+"\n"+inv.hold.Path(), "\n")}
 }
 
-// withoutSnapshot returns the end of a run whose takeSnapshot failed.
-func withoutSnapshot(s subject, err error) progress {
+// endWithoutSnapshot ends a run whose takeSnapshot failed.
+func (inv *invocation) endWithoutSnapshot(ctx context.Context, s subject, err error) Outcome {
+	p := startOf(s)
+	p.stop = policy.Stop{Reason: policy.OwnError, Detail: "--rollback: " + err.Error()}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return progress{subject: s, stop: policy.Stop{Reason: policy.PastDeadline}, failure: policy.LastFailure{ExitCode: ExitTimeout}}
+		p.stop, p.failure.ExitCode = policy.Stop{Reason: policy.PastDeadline}, ExitTimeout
 	}
-	return progress{subject: s, stop: policy.Stop{Reason: policy.OwnError, Detail: "--rollback: " + err.Error()}}
+	o := inv.outcomeOf(p).cancelledBy(ctx)
+	// A queued item that never had the work tree has not failed.
+	o.Again = o.Reason == policy.PastDeadline
+	inv.tellParent(&o, p)
+	inv.end(&o)
+	return o
 }
 
 // ownPaths are the files and folders that retryx itself writes during a run.

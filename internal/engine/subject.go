@@ -15,7 +15,7 @@ import (
 
 // subject is a command to be retried, the job's own or a fallback, and what is known of it so far.
 type subject struct {
-	call       tool.Call
+	call       *tool.Call
 	isFallback bool
 	// isString means that it was given as a string, so that its steps are on.
 	isString bool
@@ -37,7 +37,7 @@ type subject struct {
 // subject returns the job's own command.
 func (j Job) subject(redactor *redact.Redactor) subject {
 	s, base := j.identify(j.Argv, redactor), j.Config.Base()
-	if s.call, s.isString = s.call.As(base.Tool), j.FromString; j.Queued != nil {
+	if s.call, s.isString = new(s.call.As(base.Tool)), j.FromString; j.Queued != nil {
 		s.code = j.Queued.Last.Code
 	}
 	return s.aimedAt(StoredName(redactor, base.Target)).resolved(j.Config)
@@ -54,7 +54,7 @@ func (j Job) identify(argv []string, redactor *redact.Redactor) subject {
 	if j.Config.Base().Extract != "" {
 		call = call.AsLastAgent()
 	}
-	return subject{call: call, label: sync.OnceValue(func() policy.Tool {
+	return subject{call: &call, label: sync.OnceValue(func() policy.Tool {
 		if call.IsKnown() {
 			return call.Label()
 		}
@@ -76,7 +76,7 @@ func (s subject) aimedAt(named policy.TargetName) subject {
 
 // resolved brings the settings up to date with what is known.
 func (s subject) resolved(resolver *config.Resolver) subject {
-	s.settings = resolver.Resolve(config.Situation{Call: s.call, Target: s.target, Code: s.code, Adaptation: s.adaptation})
+	s.settings = resolver.Resolve(config.Situation{Call: *s.call, Target: s.target, Code: s.code, Adaptation: s.adaptation})
 	return s
 }
 
@@ -110,7 +110,7 @@ func (s subject) informed(ctx context.Context, store Store, resolver *config.Res
 // limits returns what bounds the attempts at a subject.
 func (inv *invocation) limits(s *config.Settings) policy.Limits {
 	limits := limitsOf(s)
-	limits.Deadline, limits.Queued = inv.deadline, inv.mode == config.Queued
+	limits.Deadline, limits.Queued = inv.Deadline, inv.mode == config.Queued
 	if inv.mode == config.Wait {
 		limits.PollingSince = inv.started
 	}

@@ -13,7 +13,7 @@ import (
 const overduePause = 30 * time.Second
 
 // recorded returns the target with an attempt's failure on it.
-func (inv *invocation) recorded(target policy.Target, s subject, j judgement, now time.Time) policy.Target {
+func (inv *invocation) recorded(target policy.Target, s subject, j *judgement, now time.Time) policy.Target {
 	if j.Finding.UsageLimit {
 		return target.Limited(StoredName(inv.redactor, s.call.LimitedModel(j.Finding)), j.Finding.RetryAfter, now)
 	}
@@ -33,7 +33,7 @@ func (inv *invocation) usageLimit(ctx context.Context, s subject) (clause string
 			}
 		})
 	}
-	if check(s.target, s.call); s.call.Script != "" && !s.call.InScript {
+	if check(s.target, *s.call); s.call.Script != "" && !s.call.InScript {
 		required, _ := s.call.Turns()
 		for _, turn := range required {
 			check(turn.Target(), turn)
@@ -45,18 +45,17 @@ func (inv *invocation) usageLimit(ctx context.Context, s subject) (clause string
 // retryOwn runs the job's own command, unless it is a queued turn that a recorded limit would only turn away.
 func (inv *invocation) retryOwn(ctx context.Context, s subject, p progress) progress {
 	if inv.job.Queued == nil {
-		return inv.retry(ctx, s, p)
+		return inv.retry(ctx, p.turningTo(s, 0))
 	}
+	p = p.turningTo(s, inv.job.Queued.Runs)
 	// Another command's limit may be that of other credentials for the same host.
 	if turns, _ := s.call.Turns(); len(turns) > 0 {
 		if why, left := inv.usageLimit(ctx, s); why != "" {
-			p.last.kept.close()
-			p = p.turningTo(s)
 			p.stop = policy.Stop{Reason: policy.UsageLimited, Detail: why, ComeBack: left}
 			return p
 		}
 	}
-	p = inv.retry(ctx, s, p)
+	p = inv.retry(ctx, p)
 	// The backoff does not grow while no attempt is counted, so a limit that outlasts its reset needs a pause.
 	if found := p.last.Finding; p.stop.Reason == policy.UsageLimited && found.RetryAfter <= time.Millisecond && found.Code == inv.job.Queued.Last.Code {
 		p.stop.ComeBack = max(p.stop.ComeBack, overduePause)
@@ -80,6 +79,6 @@ func (inv *invocation) afterLimit(ctx context.Context, own, last progress) (prog
 		last.stop = policy.Stop{Reason: policy.Cancelled}
 		return last, true
 	}
-	last.subject, last.runs, own.subject.yields = subject{}, own.runs, false
-	return inv.retry(ctx, own.subject, last.waited(wait)), true
+	own.subject.yields = false
+	return inv.retry(ctx, last.waited(wait).turningTo(own.subject, own.runs)), true
 }

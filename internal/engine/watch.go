@@ -14,7 +14,7 @@ import (
 
 // watch is all that reads an attempt's output as it streams past. A plain run has none of it.
 type watch struct {
-	call tool.Call
+	call *tool.Call
 	part tool.Attempt
 	// streams has the writers that the runner is to feed.
 	streams runner.Attempt
@@ -103,8 +103,8 @@ func newWatch(s subject, setup tool.Setup, onTerminal bool) *watch {
 }
 
 // finish ends the tool's reading, and then the checks that it feeds.
-func (w *watch) finish(seen observation, by criteria) observation {
-	seen.inner = nested.Read(seen.reports, w.call, seen.ExitCode, seen.Stdout, seen.Stderr)
+func (w *watch) finish(seen *observation, by criteria) {
+	seen.inner = nested.Read(seen.reports, *w.call, seen.ExitCode, seen.Stdout, seen.Stderr)
 	seen.failure = classify.Failure{
 		Profile: w.call.Tool.Profile, ExitCode: seen.ExitCode, Stdout: seen.inner.Stdout, Stderr: seen.inner.Stderr, Now: seen.ended, Mask: by.mask,
 	}
@@ -118,7 +118,7 @@ func (w *watch) finish(seen observation, by criteria) observation {
 		w.part.Close()
 	}
 	if seen.isTranscript = w.part.Stdout != nil; w.kept != nil {
-		seen = w.extract(seen)
+		w.extract(seen)
 	}
 	if w.ownErrors != nil {
 		_, _ = io.WriteString(w.ownErrors, w.errorsOf(seen))
@@ -133,11 +133,23 @@ func (w *watch) finish(seen observation, by criteria) observation {
 	if w.nonBlank != nil {
 		seen.blank = w.nonBlank.Finding()
 	}
-	return seen
+}
+
+// cleanUpAfter returns what removes a failed attempt's leftovers, and the locks of a command that retryx killed.
+func (w *watch) cleanUpAfter(seen *observation) func() {
+	if seen.Ending != runner.TimedOut && seen.Ending != runner.WentIdle {
+		return w.part.CleanUp
+	}
+	return func() {
+		if w.part.CleanUp != nil {
+			w.part.CleanUp()
+		}
+		w.call.RemoveLocks(seen.started, seen.ended)
+	}
 }
 
 // errorsOf returns an agent's final error, or the end of what a script printed on stderr beside its turns.
-func (w *watch) errorsOf(seen observation) string {
+func (w *watch) errorsOf(seen *observation) string {
 	if w.call.IsTurn() {
 		return seen.reading.FinalError + "\n" + seen.reading.Finding.Evidence
 	}
