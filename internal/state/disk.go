@@ -22,16 +22,23 @@ const (
 	mostLinks = 40
 )
 
-// readFile reads a regular file. It refuses anything else, so that a FIFO cannot
-// hang retryx and a device is never replaced.
-func readFile(path string) ([]byte, error) {
+// checkRegular fails for a missing file, and refuses all but a regular one, so that a
+// FIFO cannot hang retryx and a device is never replaced. Other faults are left to the open.
+func checkRegular(path string) error {
 	switch info, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, err
+		return err
 	case err == nil && !info.Mode().IsRegular():
-		return nil, errors.New("not a regular file")
+		return errors.New("not a regular file")
 	case err == nil && info.Size() > largestFile:
-		return nil, fmt.Errorf("larger than %d MiB", largestFile>>20)
+		return fmt.Errorf("larger than %d MiB", largestFile>>20)
+	}
+	return nil
+}
+
+func readFile(path string) ([]byte, error) {
+	if err := checkRegular(path); err != nil {
+		return nil, err
 	}
 	return robustio.ReadFile(path)
 }

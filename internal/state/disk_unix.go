@@ -14,6 +14,21 @@ import (
 // onlyPlain keeps an open from following a link, and from waiting on a FIFO.
 const onlyPlain = syscall.O_NOFOLLOW | syscall.O_NONBLOCK
 
+// openUnpolled opens an existing file. Unlike os.OpenFile it does not start the
+// runtime's poller, which a first-try success has no other use for.
+func openUnpolled(path string, flag int) (*os.File, error) {
+	fd, err := syscall.Open(path, flag|syscall.O_CLOEXEC, 0)
+	for errors.Is(err, syscall.EINTR) {
+		fd, err = syscall.Open(path, flag|syscall.O_CLOEXEC, 0)
+	}
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
+	}
+	// os.NewFile polls a descriptor that does not block.
+	_ = syscall.SetNonblock(fd, false)
+	return os.NewFile(uintptr(fd), path), nil
+}
+
 // checkPrivate fails if anyone but this user can write to path.
 func checkPrivate(path string) error {
 	info, err := os.Stat(path)

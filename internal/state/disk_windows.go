@@ -11,6 +11,8 @@ import (
 // onlyPlain is not needed: a folder on Windows holds no FIFO, and links take a privilege.
 const onlyPlain = 0
 
+func openUnpolled(path string, flag int) (*os.File, error) { return os.OpenFile(path, flag, 0) }
+
 // checkPrivate only checks that path exists. On Windows the queue relies on the
 // access rights that it inherits from the user's profile.
 func checkPrivate(path string) error {

@@ -13,12 +13,12 @@ import (
 	"retryx/internal/policy"
 )
 
-// The state file is ordinary JSON with one record on each line, so that a
-// successful run can find its own, or see that it has none, without decoding the rest.
+// The state file is ordinary JSON with one record on each line, in the order of their
+// names, so that a run can find its own, or see that it has none, without reading the rest.
 const (
 	troubledStart = `  "troubled_until": "`
 	recordStart   = "\n    "
-	documentEnd   = "]\n}\n"
+	documentEnd   = "\n  ]\n}\n"
 )
 
 func documentStart() string { return "{\n  \"version\": " + strconv.Itoa(formatVersion) + ",\n" }
@@ -89,7 +89,7 @@ func decodeDocument(content []byte) (Snapshot, error) {
 // isForeign reports whether content is some other program's JSON. A newer
 // retryx's is left for decodeDocument to name.
 func isForeign(content []byte) bool {
-	if asWritten(content) || !json.Valid(content) {
+	if _, err := peek(bytes.NewReader(content), int64(len(content)), Scope{}); err == nil || !json.Valid(content) {
 		return false
 	}
 	var members map[string]json.RawMessage
@@ -117,7 +117,7 @@ func encodeDocument(all Snapshot) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	out.WriteString("],\n  \"targets\": [")
+	out.WriteString("\n  ],\n  \"targets\": [")
 	err = encodeLines(out, all.Targets, func(name policy.TargetName, t policy.Target) targetRecord { return targetRecord{name, t} })
 	out.WriteString(documentEnd)
 	return out.Bytes(), err
@@ -135,53 +135,5 @@ func encodeLines[Name ~string, Value, Record any](out *bytes.Buffer, values map[
 		out.WriteString(recordStart)
 		out.Write(line)
 	}
-	out.WriteString("\n  ")
 	return nil
-}
-
-// asWritten reports whether content has the layout that encodeDocument gives.
-// A file that an editor or jq has laid out anew must be decoded whole.
-func asWritten(content []byte) bool {
-	if !bytes.HasPrefix(content, []byte(documentStart())) || !bytes.HasSuffix(content, []byte("\n  "+documentEnd)) {
-		return false
-	}
-	_, first, _ := bytes.Cut(content, []byte(recordStart))
-	return len(first) == 0 || bytes.HasPrefix(first, []byte(`{"`))
-}
-
-// peekRecords decodes only the scope's lines, if the layout allows.
-func peekRecords(content []byte, scope Scope) (Records, bool) {
-	if len(content) == 0 {
-		return Records{}, true
-	}
-	if !asWritten(content) {
-		all, err := decodeDocument(content)
-		return all.get(scope), err == nil
-	}
-	budget, budgetOK := peekLine[budgetRecord](content, "key", string(scope.Key))
-	target, targetOK := peekLine[targetRecord](content, "target", string(scope.Target))
-	return Records{Budget: budget.Budget, Target: target.Target}, budgetOK && targetOK
-}
-
-func peekLine[Record budgetRecord | targetRecord](content []byte, field, name string) (record Record, ok bool) {
-	if name == "" {
-		return record, true
-	}
-	quoted, err := json.Marshal(name)
-	at := bytes.Index(content, slices.Concat([]byte(`{"`+field+`":`), quoted))
-	if at < 0 {
-		return record, err == nil
-	}
-	line, _, _ := bytes.Cut(content[at:], []byte("\n"))
-	return record, json.Unmarshal(bytes.TrimSuffix(line, []byte(",")), &record) == nil
-}
-
-func peekTroubledUntil(content []byte) (time.Time, bool) {
-	rest, troubled := bytes.CutPrefix(content, []byte(documentStart()+troubledStart))
-	if !troubled {
-		return time.Time{}, len(content) == 0 || asWritten(content)
-	}
-	stamp, _, _ := bytes.Cut(rest, []byte(`"`))
-	until, err := time.Parse(time.RFC3339Nano, string(stamp))
-	return until, err == nil
 }

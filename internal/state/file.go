@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,14 +20,17 @@ type fileStore struct {
 }
 
 func (s *fileStore) Update(ctx context.Context, scope Scope, change Change) error {
-	content, err := s.read()
+	found, err := s.peek(scope)
 	if err != nil {
+		var all Snapshot
+		all, err = s.load()
+		found.Records = all.get(scope)
+	}
+	if err != nil && !errors.Is(err, errCorrupt) {
 		return err
 	}
-	if records, ok := peekRecords(content, scope); ok && !scope.MustWrite {
-		if _, changed := records.apply(change); !changed {
-			return nil
-		}
+	if err == nil && !scope.MustWrite && !found.changedBy(change) {
+		return nil
 	}
 	return s.rewrite(ctx, func(all Snapshot) bool {
 		records, changed := all.get(scope).apply(change)
@@ -36,12 +40,8 @@ func (s *fileStore) Update(ctx context.Context, scope Scope, change Change) erro
 }
 
 func (s *fileStore) Troubled(ctx context.Context) (bool, error) {
-	content, err := s.read()
-	if err != nil {
-		return false, err
-	}
-	if until, ok := peekTroubledUntil(content); ok {
-		return until.After(currentTime()), nil
+	if found, err := s.peek(Scope{}); err == nil {
+		return found.troubledUntil.After(currentTime()), nil
 	}
 	all, err := s.Snapshot(ctx)
 	return all.troubledUntil().After(currentTime()), err
@@ -74,6 +74,29 @@ func (s *fileStore) Clear(ctx context.Context) error {
 }
 
 func (s *fileStore) Close() error { return nil }
+
+// peek is all that a first-try success does with the file. If it fails, load can say why.
+func (s *fileStore) peek(scope Scope) (excerpt, error) {
+	path, err := s.location.File()
+	if err != nil {
+		return excerpt{}, err
+	}
+	if err := checkRegular(path); errors.Is(err, fs.ErrNotExist) {
+		return excerpt{}, nil
+	} else if err != nil {
+		return excerpt{}, err
+	}
+	file, err := openUnpolled(path, os.O_RDONLY)
+	if err != nil {
+		return excerpt{}, err
+	}
+	defer file.Close()
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return excerpt{}, err
+	}
+	return peek(file, size, scope)
+}
 
 func (s *fileStore) read() ([]byte, error) {
 	path, err := s.location.File()

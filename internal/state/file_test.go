@@ -11,7 +11,10 @@ import (
 	"testing"
 	"time"
 
+	"pgregory.net/rapid"
+
 	"retryx/internal/policy"
+	"retryx/internal/testkit"
 )
 
 func fileWith(t *testing.T, content string) (path string, location Location) {
@@ -56,18 +59,53 @@ func TestANewerFileIsNeverTouched(t *testing.T) {
 	}
 }
 
+func recordsIn(t *testing.T, location Location, scope Scope) (seen Records) {
+	t.Helper()
+	update(t, mustOpen(t, location), scope, func(records *Records, _ time.Time) { seen = *records })
+	return seen
+}
+
+func peekBytes(content []byte, scope Scope) (excerpt, error) {
+	return peek(bytes.NewReader(content), int64(len(content)), scope)
+}
+
+func TestPeekFindsWhatDecodingTheWholeFileFinds(t *testing.T) {
+	name := rapid.StringOfN(rapid.RuneFrom([]rune("ab\"\\<é\n\u2028\x00{: 😀")), 1, 4, -1)
+	testkit.Property(t, func(r *rapid.T) {
+		all, names := newSnapshot(), rapid.SliceOfN(name, 0, 60).Draw(r, "names")
+		for _, name := range names {
+			var records Records
+			for range rapid.IntRange(0, 40).Draw(r, "failures") {
+				fail(false)(&records, currentTime())
+			}
+			all.put(Scope{Key: policy.Key(name), Target: policy.TargetName(name)}, records)
+		}
+		content, _ := encodeDocument(all)
+		for _, name := range append(names, name.Draw(r, "another")) {
+			scope := Scope{Key: policy.Key(name), Target: policy.TargetName(name)}
+			if got, err := peekBytes(content, scope); err != nil || !reflect.DeepEqual(got, excerpt{all.get(scope), all.troubledUntil()}) {
+				r.Fatalf("%q reads %+v, with error %v", name, got, err)
+			}
+		}
+		if _, err := peekBytes(content[:rapid.IntRange(0, len(content)-1).Draw(r, "cut")], Scope{}); err == nil {
+			r.Fatal("a file that is cut short was read")
+		}
+	})
+}
+
 func TestAFileLaidOutAnewReadsTheSame(t *testing.T) {
 	path, location := fileWith(t, "")
 	scope := Scope{Key: "k", Target: "t"}
 	update(t, mustOpen(t, location), scope, fail(false))
 	original := []byte(contentOf(t, path))
-	want, _ := peekRecords(original, scope)
+	want := recordsIn(t, location, scope)
 	var indented, compact bytes.Buffer
 	if err := errors.Join(json.Indent(&indented, original, "", "  "), json.Compact(&compact, original)); err != nil {
 		t.Fatal(err)
 	}
 	for _, content := range [][]byte{indented.Bytes(), compact.Bytes(), bytes.ReplaceAll(original, []byte("\n"), []byte("\r\n"))} {
-		if got, ok := peekRecords(content, scope); !ok || got.Budget.Attempts != 1 || !reflect.DeepEqual(got, want) {
+		_, location := fileWith(t, string(content))
+		if got := recordsIn(t, location, scope); got.Budget.Attempts != 1 || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s\nreads as %+v", content, got)
 		}
 	}
@@ -101,7 +139,7 @@ func FuzzDocument(f *testing.F) {
 	f.Add(seed)
 	f.Fuzz(func(t *testing.T, content []byte) {
 		scope := Scope{Key: "deploy", Target: "example.com"}
-		peekRecords(content, scope)
+		_, _ = peekBytes(content, scope)
 		all, err := decodeDocument(content)
 		if err != nil {
 			return
@@ -110,7 +148,7 @@ func FuzzDocument(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if got, ok := peekRecords(written, scope); !ok || got.Budget.Attempts != all.get(scope).Budget.Attempts {
+		if got, err := peekBytes(written, scope); err == nil && got.Budget.Attempts != all.get(scope).Budget.Attempts {
 			t.Errorf("%s\nreads back as %+v", written, got)
 		}
 	})

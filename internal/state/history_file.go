@@ -43,7 +43,7 @@ func (f fileSegments) append(ctx context.Context, name string, record []byte) (i
 func (f fileSegments) open(ctx context.Context, name string) (file *os.File, err error) {
 	const flag, tries = appendMode | onlyPlain, 5
 	for range tries {
-		if file, err = os.OpenFile(f.path(name), flag, 0); !errors.Is(err, fs.ErrNotExist) && !robustio.IsEphemeralError(err) {
+		if file, err = openUnpolled(f.path(name), flag); !errors.Is(err, fs.ErrNotExist) && !robustio.IsEphemeralError(err) {
 			return file, err
 		}
 		if err := createFolder(f.path(""), f.state); err != nil {

@@ -52,12 +52,11 @@ func newRedisStore(location Location, warn func(string)) *redisStore {
 
 func (s *redisStore) Update(ctx context.Context, scope Scope, change Change) error {
 	records, err := s.read(ctx, s.client, scope)
-	if err == nil && !scope.MustWrite {
-		if _, changed := records.apply(change); !changed {
-			return nil
-		}
-	} else if err != nil && !errors.Is(err, errCorrupt) {
+	if err != nil && !errors.Is(err, errCorrupt) {
 		return err
+	}
+	if err == nil && !scope.MustWrite && !records.changedBy(change) {
+		return nil
 	}
 	giveUp := time.Now().Add(contentionLimit)
 	for pause := time.Millisecond; ; pause = min(2*pause, longestPause) {

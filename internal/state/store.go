@@ -87,6 +87,11 @@ func (r Records) apply(change Change) (Records, bool) {
 	return r, !reflect.DeepEqual(before, r)
 }
 
+func (r Records) changedBy(change Change) bool {
+	_, changed := r.apply(change)
+	return changed
+}
+
 // currentTime has no monotonic reading, so that it compares as it will once stored.
 func currentTime() time.Time { return time.Now().UTC() }
 

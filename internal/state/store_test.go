@@ -3,6 +3,7 @@ package state
 import (
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -82,7 +83,7 @@ func TestConcurrentUpdatesAreAllCounted(t *testing.T) {
 }
 
 func TestRecordsAreKeptApartWhateverTheirNames(t *testing.T) {
-	names := []string{"a", "ab", `a"`, `{"key":"a"`, "<é>*", `a\`}
+	names := []string{"a", "ab", `a"`, `{"key":"a"`, "<é>*", `a\`, "a,", strings.Repeat("long", peekRead)}
 	onEachStore(t, func(t *testing.T, location Location) {
 		store := mustOpen(t, location)
 		for i, name := range names {
