@@ -35,18 +35,18 @@ func (s *Streams) wireDescriptor(w *Wiring, number int) error {
 		return err
 	}
 	if fd.AccessMode(file) == unix.O_RDONLY {
-		in, err := s.input(number, func() (input, error) { return openInput(file, file.Name(), s.config.SpoolLimit, false) })
+		in, err := s.input(number, file, file.Name())
 		if err != nil {
 			return err
 		}
-		_, err = w.addInput(number, in)
+		_, err = w.addInput(in, number)
 		return err
 	}
 	to := &sink{file: file, name: file.Name()}
 	if fd.AccessMode(file) == unix.O_WRONLY && to.is(fs.ModeNamedPipe) && !to.samePlace(s.stderr) {
-		_, err = w.addHeld(s.newHold(to), number)
+		return w.addRelay(&relay{to: to, hold: s.newHold(to)}, number)
 	}
-	return err
+	return nil
 }
 
 // duplicate returns retryx's own copy of an inherited descriptor.

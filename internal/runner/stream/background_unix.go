@@ -46,7 +46,7 @@ func (f *feed) continueInBackground(copied int) error {
 	defer fd.Close(stored)
 	self, err := os.Executable()
 	if err == nil {
-		err = process.Detach([]string{self, feederArgument, strconv.Itoa(copied)}, f.source.source, f.feedEnd, nil, stored)
+		err = process.Detach([]string{self, feederArgument, strconv.Itoa(copied)}, f.replayer.source, f.feedEnd, nil, stored)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot go on feeding the process that the command left in the background: %w", err)
@@ -57,14 +57,14 @@ func (f *feed) continueInBackground(copied int) error {
 // saveUnwritten returns a file with the stored bytes that are not yet in the
 // pipe, or nil if there are none.
 func (f *feed) saveUnwritten() (*os.File, error) {
-	if len(f.pending) == 0 && f.stored == nil {
+	if len(f.unwritten) == 0 && f.stored == nil {
 		return nil, nil
 	}
 	file, err := fd.TempFile()
 	if err != nil {
 		return nil, err
 	}
-	if _, err = io.Copy(file, io.MultiReader(bytes.NewReader(f.pending), cmp.Or[io.Reader](f.stored, new(bytes.Reader)))); err == nil {
+	if _, err = io.Copy(file, io.MultiReader(bytes.NewReader(f.unwritten), cmp.Or[io.Reader](f.stored, new(bytes.Reader)))); err == nil {
 		_, err = file.Seek(0, io.SeekStart)
 	}
 	if err != nil {
@@ -80,13 +80,14 @@ func ServeAsHelper(args []string) bool {
 		return false
 	}
 	info, err := os.Stdin.Stat()
-	source := &pipeReplayer{source: os.Stdin, overflow: spoolLimitError{}}
-	source.peeker = newPeeker(os.Stdin, err == nil && info.Mode()&fs.ModeSocket != 0)
-	f := &feed{feedEnd: os.Stdout, stored: os.NewFile(3, "stored"), source: source}
+	// No attempt follows, so it starts as one that has given up spooling.
+	replayer := &pipeReplayer{source: os.Stdin, overflow: spoolLimitError{}}
+	replayer.peeker = newPeeker(os.Stdin, err == nil && info.Mode()&fs.ModeSocket != 0)
+	f := &feed{feedEnd: os.Stdout, stored: os.NewFile(3, "stored"), replayer: replayer}
 	f.copied, _ = strconv.Atoi(args[1])
 	// It has no stderr, as that would keep the caller's log open.
 	if f.run(new(fd.Latch)) == nil && f.feedEnd != nil {
-		_ = f.consume(f.copied-fd.Unread(f.feedEnd), func() {})
+		_ = f.take(f.copied - fd.Unread(f.feedEnd))
 	}
 	return true
 }

@@ -14,7 +14,7 @@ func (dialogueError) Error() string { return "is one side of a dialogue, and has
 // dialogueDetector notices that a command waits for an answer to output that is
 // being held, as git-receive-pack and a language server would.
 type dialogueDetector struct {
-	stdin  supply
+	stdin  openedInput
 	stdout *os.File
 	// given is how much input the command had been given at the last check.
 	given int64

@@ -23,7 +23,7 @@ type hold struct {
 	replacement io.Reader
 	// lingering is the pipe, if a background process still has it.
 	lingering *os.File
-	// onLongHold, if set, is called when output has been held for holdNoticeAfter.
+	// onLongHold is called once, when output has been held for holdNoticeAfter.
 	onLongHold func()
 	since      time.Time
 }
@@ -66,7 +66,7 @@ func (h *hold) loseReader() error {
 // checkAge takes the place of a timer, which would cost every run a thread.
 func (h *hold) checkAge() {
 	switch {
-	case h.spool.size == 0 || h.onLongHold == nil:
+	case h.onLongHold == nil:
 	case h.since.IsZero():
 		h.since = time.Now()
 	case time.Since(h.since) >= holdNoticeAfter:
@@ -77,15 +77,17 @@ func (h *hold) checkAge() {
 }
 
 // deliver gives the sink what was held, and whatever a background process adds later.
-func (h *hold) deliver() error {
-	if h.replacement != nil {
-		defer h.drop()
-		_, err := io.Copy(h.to, h.replacement)
-		return err
-	}
-	err := h.spool.moveTo(h.to)
-	if h.lingering != nil {
-		relayInBackground(h.lingering, h.to.file)
+func (h *hold) deliver() (err error) {
+	switch {
+	case h.replacement != nil:
+		_, err = io.Copy(h.to, h.replacement)
+		h.drop()
+	case h.dropping:
+		h.drop()
+	default:
+		if err = h.spool.moveTo(h.to); h.lingering != nil {
+			relayInBackground(h.lingering, h.to.file)
+		}
 	}
 	return err
 }

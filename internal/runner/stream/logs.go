@@ -9,13 +9,14 @@ import (
 
 // logDir keeps a copy of every attempt's output.
 type logDir struct {
-	path string
+	path   string
+	notify func(message string)
 	// run begins each file's name, so that invocations can share the folder.
 	run      string
 	attempts int
 }
 
-func (l *logDir) attach(w *Wiring, notify func(string)) error {
+func (l *logDir) attach(w *Wiring) error {
 	if l.path == "" {
 		return nil
 	}
@@ -24,15 +25,15 @@ func (l *logDir) attach(w *Wiring, notify func(string)) error {
 	}
 	l.attempts++
 	if w.stdout == nil {
-		return l.keep(w, w.stderr, "output", notify)
+		return l.create(w, w.stderr, "output")
 	}
-	if err := l.keep(w, w.stdout, "stdout", notify); err != nil {
+	if err := l.create(w, w.stdout, "stdout"); err != nil {
 		return err
 	}
-	return l.keep(w, w.stderr, "stderr", notify)
+	return l.create(w, w.stderr, "stderr")
 }
 
-func (l *logDir) keep(w *Wiring, r *relay, extension string, notify func(string)) error {
+func (l *logDir) create(w *Wiring, r *relay, extension string) error {
 	// Output may hold secrets, so it is for its owner alone.
 	if err := os.MkdirAll(l.path, 0o700); err != nil {
 		return fmt.Errorf("--log-dir: %w", err)
@@ -43,7 +44,7 @@ func (l *logDir) keep(w *Wiring, r *relay, extension string, notify func(string)
 		return fmt.Errorf("--log-dir: %w", err)
 	}
 	w.logs = append(w.logs, file)
-	r.observe(&logFile{file: file, notify: notify})
+	r.observers.add(&logFile{file: file, notify: l.notify})
 	return nil
 }
 

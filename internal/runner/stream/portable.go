@@ -14,6 +14,6 @@ func deallocate(_ *os.File, _, _ int64) {}
 
 func (*spool) stage(*os.File, int) int { return 0 }
 
-func (*spool) storeStaged(int) (rest []byte) { return nil }
+func (*spool) storeStaged() (rest []byte) { return nil }
 
 func sendFile(_, _ *os.File, start, _ int64) int64 { return start }

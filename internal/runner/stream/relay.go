@@ -3,7 +3,6 @@ package stream
 import (
 	"io"
 	"os"
-	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -28,14 +27,15 @@ const (
 	mostIdleDoubling = 4
 )
 
-// relay carries one pipe's or terminal's worth of a command's output.
+// relay carries what a command writes to one pipe or pseudo-terminal.
 type relay struct {
 	from *os.File
 	to   *sink
 	// hold, if set, stands between the relay and its sink.
-	hold     *hold
-	dialogue *dialogueDetector
-	proxy    *terminal.PtyProxy
+	hold      *hold
+	dialogue  *dialogueDetector
+	proxy     *terminal.PtyProxy
+	observers observers
 	// dispensable output is commentary: failing to write it does not fail the run.
 	dispensable bool
 	// stuck means that the relay was abandoned while its reader did not read.
@@ -43,25 +43,12 @@ type relay struct {
 
 	buffer []byte
 	grown  fd.GrownPipes
-	// unseen counts the last bytes of the spool that kept has not been shown.
+	// unseen counts the last bytes of the spool that the capture has not been shown.
 	unseen int64
 	// err is why the stream was cut short.
 	err                     error
 	atEOF                   bool
 	moved, writing, running atomic.Bool
-
-	observing sync.Mutex
-	detached  bool
-	observers []io.Writer
-	kept      capture.Buffer
-}
-
-func (r *relay) observe(observers ...io.Writer) {
-	for _, observer := range observers {
-		if observer != nil {
-			r.observers = append(r.observers, observer)
-		}
-	}
 }
 
 // run moves output until the command has ended and all it wrote has been moved.
@@ -85,6 +72,7 @@ func (r *relay) run(ended *fd.Latch) {
 		case fd.TimedOut:
 			idleChecks++
 			r.shrinkPipes()
+			// The first check only notes how much input the command has had.
 			if r.isHolding() && r.dialogue != nil && r.dialogue.isDeadlocked() && idleChecks > 1 {
 				r.catchUp()
 				r.fail(r.hold.goLive(dialogueError{}))
@@ -113,7 +101,7 @@ func (r *relay) idleTimeout(checks int) time.Duration {
 func (r *relay) shrinkPipes() {
 	r.grown.Restore()
 	if r.hold != nil {
-		r.hold.spool.closeStaging()
+		r.hold.spool.staging.close()
 	}
 }
 
@@ -156,14 +144,14 @@ func (r *relay) moveThroughBuffer() int {
 
 // moveUnseen has the kernel spool a chunk of long held output that nobody observes.
 func (r *relay) moveUnseen() int {
-	if r.hold == nil || len(r.observers) > 0 {
+	if r.hold == nil || len(r.observers.writers) > 0 {
 		return 0
 	}
 	n := r.hold.spool.stage(r.from, largePipe)
 	if n == 0 {
 		return 0
 	}
-	rest := r.hold.spool.storeStaged(n)
+	rest := r.hold.spool.storeStaged()
 	r.unseen += int64(n - len(rest))
 	r.moved.Store(true)
 	if len(rest) > 0 {
@@ -172,10 +160,10 @@ func (r *relay) moveUnseen() int {
 	return n
 }
 
-// catchUp reads back what kept needs of the bytes that went by unseen.
+// catchUp reads back what the capture needs of the bytes that went by unseen.
 func (r *relay) catchUp() {
 	if r.unseen > 0 {
-		r.show(r.hold.spool.tail(min(r.unseen, capture.TailSize)))
+		r.observers.show(r.hold.spool.tail(min(r.unseen, capture.TailSize)))
 		r.unseen = 0
 	}
 }
@@ -183,7 +171,7 @@ func (r *relay) catchUp() {
 func (r *relay) pass(p []byte) {
 	r.writing.Store(true)
 	r.catchUp()
-	r.show(p)
+	r.observers.show(p)
 	r.fail(r.write(p))
 	r.moved.Store(true)
 	r.writing.Store(false)
@@ -213,34 +201,6 @@ func (r *relay) fail(err error) {
 	fd.Close(r.from)
 }
 
-func (r *relay) show(p []byte) {
-	r.observing.Lock()
-	defer r.observing.Unlock()
-	if r.detached {
-		return
-	}
-	_, _ = r.kept.Write(p)
-	for _, observer := range r.observers {
-		// An observer's trouble is its own, and must not cost the caller any output.
-		_, _ = observer.Write(p)
-	}
-}
-
-// detach ensures that no observer is called again, even by a relay that is stuck.
-func (r *relay) detach() {
-	r.observing.Lock()
-	defer r.observing.Unlock()
-	r.detached = true
-}
-
-// captured follows detach, and may be called on nil.
-func (r *relay) captured() []byte {
-	if r == nil {
-		return nil
-	}
-	return r.kept.Bytes()
-}
-
 // close ends the stream, or passes it on if a background process still has it.
 func (r *relay) close() {
 	switch {
@@ -251,4 +211,12 @@ func (r *relay) close() {
 	default:
 		relayInBackground(r.from, r.to.file)
 	}
+}
+
+// copyUntilExit is the last resort of relayInBackground: it lasts only as long as retryx.
+func copyUntilExit(from, to *os.File) {
+	go func() {
+		defer fd.Close(from)
+		_, _ = io.Copy(&sink{file: to}, from)
+	}()
 }

@@ -32,8 +32,18 @@ type spool struct {
 	chunks           [][]byte
 	file             *os.File
 	inFile, reserved int64
-	// staged and staging are the ends of the pipe that stage fills.
-	staged, staging *os.File
+	staging          stagingPipe
+}
+
+// stagingPipe has size bytes that are on their way from another pipe to a spool's file.
+type stagingPipe struct {
+	r, w *os.File
+	size int
+}
+
+func (p *stagingPipe) close() {
+	fd.Close(p.r, p.w)
+	*p = stagingPipe{}
 }
 
 // add stores all of p or none of it.
@@ -135,13 +145,9 @@ func (s *spool) send(to *sink, start, end int64) error {
 	return err
 }
 
-func (s *spool) closeStaging() {
-	fd.Close(s.staged, s.staging)
-	s.staged, s.staging = nil, nil
-}
-
 func (s *spool) clear() {
-	fd.Close(s.file, s.staged, s.staging)
+	s.staging.close()
+	fd.Close(s.file)
 	*s = spool{limit: s.limit}
 }
 

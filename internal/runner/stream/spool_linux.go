@@ -26,31 +26,33 @@ func deallocate(file *os.File, offset, size int64) {
 // many; storeStaged must follow. They wait in a pipe of the spool's own, since
 // a splice straight to the file would lock the writer out while it lasts.
 func (s *spool) stage(pipe *os.File, n int) int {
-	if s.file == nil || n == 0 || s.reserve(n) != nil {
+	if s.file == nil || s.reserve(n) != nil {
 		return 0
 	}
-	if s.staged == nil {
+	if s.staging.r == nil {
 		var err error
-		if s.staged, s.staging, err = fd.Pipe(); err != nil {
+		if s.staging.r, s.staging.w, err = fd.Pipe(); err != nil {
 			return 0
 		}
-		new(fd.GrownPipes).Grow(largePipe, s.staging)
+		new(fd.GrownPipes).Grow(largePipe, s.staging.w)
 	}
-	moved, _ := unix.Splice(fd.Of(pipe), nil, fd.Of(s.staging), nil, n, unix.SPLICE_F_NONBLOCK)
-	return max(int(moved), 0)
+	moved, _ := unix.Splice(fd.Of(pipe), nil, fd.Of(s.staging.w), nil, n, unix.SPLICE_F_NONBLOCK)
+	s.staging.size = max(int(moved), 0)
+	return s.staging.size
 }
 
-// storeStaged stores the n staged bytes, and returns those that it could not.
-func (s *spool) storeStaged(n int) (rest []byte) {
+// storeStaged stores the staged bytes, if any, and returns those that it could not.
+func (s *spool) storeStaged() (rest []byte) {
+	n, before := s.staging.size, s.inFile
 	if n == 0 {
 		return nil
 	}
-	before := s.inFile
-	_, _ = unix.Splice(fd.Of(s.staged), nil, fd.Of(s.file), &s.inFile, n, 0)
+	s.staging.size = 0
+	_, _ = unix.Splice(fd.Of(s.staging.r), nil, fd.Of(s.file), &s.inFile, n, 0)
 	s.size += s.inFile - before
 	rest = make([]byte, n-int(s.inFile-before))
 	// They are in a pipe that nothing else reads.
-	_, _ = io.ReadFull(s.staged, rest)
+	_, _ = io.ReadFull(s.staging.r, rest)
 	return rest
 }
 

@@ -1,5 +1,12 @@
 // Package stream connects commands to their caller's streams, so that each attempt
 // reads the same input and the caller gets the output of only one.
+//
+//	input:  caller's pipe -> pipeReplayer -> feed -> command
+//	output: command -> relay -> hold, unless live -> sink
+//
+// Streams lasts for a run, and has the inputs and sinks. A Wiring lasts for one
+// command, and has its feeds and relays, each a goroutine. route.go decides how they
+// are joined. Replayers and holds store their bytes in a spool.
 package stream
 
 import (
@@ -8,7 +15,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"sync"
+	"sync/atomic"
 
 	"retryx/internal/runner/fd"
 	"retryx/internal/runner/ps"
@@ -33,15 +40,21 @@ type Config struct {
 type Streams struct {
 	config         Config
 	stdout, stderr *sink
-	// inputs is what the commands read, by descriptor, each opened on first use.
-	inputs []boundInput
+	// inputs is what the commands read, each opened on first use.
+	inputs []numberedInput
 	// duplicates are copies of the descriptors that arguments name.
 	duplicates []*os.File
-	// holds is the last attempt's output that the caller has not yet been given.
-	holds      []*hold
-	heldStdout *hold
-	logs       logDir
-	holdNotice sync.Once
+	// held are the last attempt's relays whose output the caller has not yet been given.
+	held          []*relay
+	heldStdout    *hold
+	holdMentioned atomic.Bool
+	logs          logDir
+}
+
+// numberedInput is an input, and the descriptor on which commands read it.
+type numberedInput struct {
+	input
+	number int
 }
 
 // Open makes no system call.
@@ -50,33 +63,34 @@ func Open(config Config) *Streams {
 		config: config,
 		stdout: &sink{file: config.Stdout, name: "stdout"},
 		stderr: &sink{file: config.Stderr, name: "stderr"},
-		logs:   logDir{path: config.LogDir},
+		logs:   logDir{path: config.LogDir, notify: config.Notify},
 	}
 }
 
 // Keep takes over the output held from an attempt that has ended. It returns its
 // size, and why the streams allow no other attempt, if they do not.
-func (s *Streams) Keep(w *Wiring, argv []string) (held int64, noRerun string) {
-	var reasons []string
+func (s *Streams) Keep(w *Wiring, argv []string) (size int64, noRerun string) {
 	for _, r := range w.relays {
 		switch {
 		case r.stuck:
-			reasons = append(reasons, "the reader of "+r.to.name+" has stopped reading")
-		case r.hold != nil && w.inputErr != nil:
+			noRerun = cmp.Or(noRerun, "the reader of "+r.to.name+" has stopped reading")
+		case r.hold == nil:
+		case w.inputErr != nil:
 			// It came of the wrong input.
 			r.hold.drop()
-		case r.hold != nil:
-			s.holds, held = append(s.holds, r.hold), held+r.hold.spool.size
-			reasons = append(reasons, overflowClause(r.to.name, r.hold.overflow))
+		default:
+			s.held = append(s.held, r)
+			size += r.hold.spool.size
+			noRerun = cmp.Or(noRerun, overflowClause(r.to.name, r.hold.overflow))
 			if r == w.stdout {
 				s.heldStdout = r.hold
 			}
 		}
 	}
 	for _, in := range s.inputs {
-		reasons = append(reasons, in.noRerun())
+		noRerun = cmp.Or(noRerun, in.noRerun())
 	}
-	return held, cmp.Or(append(reasons, s.namedPipeAmong(argv))...)
+	return size, cmp.Or(noRerun, s.namedPipeAmong(argv))
 }
 
 // HeldStdout returns the last attempt's stdout, or nil unless all of it is held.
@@ -99,23 +113,27 @@ func (s *Streams) ReplaceStdout(r io.Reader) {
 func (s *Streams) Commit() (deliver func() error, err error) {
 	if err = s.commitInputs(); errors.Is(err, sharedReadError{}) {
 		// The output came of input that another process has also used.
-		s.dropHolds()
+		s.dropHeld()
 	}
-	holds := s.holds
-	s.holds, s.heldStdout = nil, nil
-	return func() (failure error) {
-		for _, held := range holds {
-			if err := held.deliver(); failure == nil || fd.IsReaderGone(failure) && err != nil {
-				failure = err
-			}
+	held := s.held
+	s.held, s.heldStdout = nil, nil
+	return func() error { return deliverAll(held) }, err
+}
+
+// deliverAll returns the first error, or a later one if the first is only that a reader has gone.
+func deliverAll(held []*relay) (failure error) {
+	for _, r := range held {
+		err := r.hold.deliver()
+		if err != nil && (failure == nil || fd.IsReaderGone(failure)) {
+			failure = err
 		}
-		return failure
-	}, err
+	}
+	return failure
 }
 
 // Close frees the streams. Output that was not delivered is dropped.
 func (s *Streams) Close() {
-	s.dropHolds()
+	s.dropHeld()
 	// A run that cares how this ends has called Commit.
 	_ = s.commitInputs()
 	for _, in := range s.inputs {
@@ -131,11 +149,14 @@ func (s *Streams) MidLine() bool { return s.stderr.midLine.Swap(false) }
 // SaveInput writes all of stdin, or fails unless it is sure to have the whole
 // input and that is at most limit bytes.
 func (s *Streams) SaveInput(w io.Writer, limit int64) (given bool, err error) {
+	if s.config.Stdin == nil {
+		return false, nil
+	}
 	in, err := s.stdin()
 	if err != nil {
 		return false, err
 	}
-	whole, size, err := in.whole(limit)
+	contents, size, err := in.contents(limit)
 	switch {
 	case errors.Is(err, silentInputError{}):
 		s.config.Notify(err.Error())
@@ -145,32 +166,25 @@ func (s *Streams) SaveInput(w io.Writer, limit int64) (given bool, err error) {
 	case size > limit:
 		return false, fmt.Errorf("stdin is %d bytes, over the limit of %d", size, limit)
 	}
-	if r, replayed := in.(*pipeReplayer); replayed && r.peeker == nil && isShared(r.given) != ps.No {
+	if r, replayed := in.(*pipeReplayer); replayed && r.readsAhead() && isShared(r.original) != ps.No {
 		s.config.Notify(fmt.Sprintf("%d bytes are taken from stdin and stored; if they were for a loop around retryx, give it --stdin none", size))
 	}
-	_, err = io.CopyN(w, whole, size)
+	_, err = io.CopyN(w, contents, size)
 	return err == nil, err
 }
 
-func (s *Streams) stdin() (input, error) {
-	return s.input(0, func() (input, error) {
-		if s.config.Stdin == nil {
-			return noInput{}, nil
-		}
-		return openInput(s.config.Stdin, "stdin", s.config.SpoolLimit, s.config.InheritStdin)
-	})
-}
+func (s *Streams) stdin() (input, error) { return s.input(0, s.config.Stdin, "stdin") }
 
-// input returns what commands read on a descriptor, calling open the first time.
-func (s *Streams) input(number int, open func() (input, error)) (input, error) {
+// input returns what commands read on a descriptor, which it makes of file the first time.
+func (s *Streams) input(number int, file *os.File, name string) (input, error) {
 	for _, in := range s.inputs {
 		if in.number == number {
 			return in.input, nil
 		}
 	}
-	in, err := open()
+	in, err := newInput(file, name, s.config.SpoolLimit, number == 0 && s.config.InheritStdin)
 	if err == nil {
-		s.inputs = append(s.inputs, boundInput{number, in})
+		s.inputs = append(s.inputs, numberedInput{in, number})
 	}
 	return in, err
 }
@@ -182,9 +196,9 @@ func (s *Streams) commitInputs() (err error) {
 	return err
 }
 
-func (s *Streams) dropHolds() {
-	for _, held := range s.holds {
-		held.drop()
+func (s *Streams) dropHeld() {
+	for _, r := range s.held {
+		r.hold.drop()
 	}
-	s.holds, s.heldStdout = nil, nil
+	s.held, s.heldStdout = nil, nil
 }

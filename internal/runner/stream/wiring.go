@@ -2,6 +2,7 @@ package stream
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"sync"
@@ -53,59 +54,84 @@ func NewWiring() (*Wiring, error) {
 	return &Wiring{ended: ended, InputFailed: make(chan struct{})}, nil
 }
 
-func (w *Wiring) addInput(number int, in input) (supply, error) {
-	given, err := in.open()
-	if err != nil {
-		return given, err
-	}
-	w.Files = append(w.Files, fd.Binding{Number: number, File: given.file})
-	if given.disposable {
-		w.commandEnds = append(w.commandEnds, given.file)
-	}
-	if given.feed != nil {
-		w.feeds = append(w.feeds, given.feed)
-	}
-	return given, nil
-}
-
-// addLive relays what the command writes on those descriptors as it comes. A
-// terminal gets a pseudo-terminal, or a pipe on a system that has none to give.
-func (w *Wiring) addLive(to *sink, numbers ...int) (*relay, error) {
-	if to.isTerminal() {
-		if proxy, err := terminal.OpenPtyProxy(to.file); err == nil {
-			w.proxies = append(w.proxies, proxy)
-			r := w.addRelay(proxy.Master, proxy.Slave, to, numbers)
-			r.proxy = proxy
-			return r, nil
-		}
-	}
-	return w.addPipe(to, numbers...)
-}
-
-func (w *Wiring) addHeld(held *hold, numbers ...int) (*relay, error) {
-	r, err := w.addPipe(held.to, numbers...)
-	if err == nil {
-		r.hold = held
-	}
-	return r, err
-}
-
-func (w *Wiring) addPipe(to *sink, numbers ...int) (*relay, error) {
-	from, commandEnd, err := fd.Pipe()
-	if err != nil {
-		return nil, fmt.Errorf("making a pipe for %s: %w", to.name, err)
-	}
-	w.commandEnds = append(w.commandEnds, commandEnd)
-	return w.addRelay(from, commandEnd, to, numbers), nil
-}
-
-func (w *Wiring) addRelay(from, commandEnd *os.File, to *sink, numbers []int) *relay {
+// bind gives the command file as each of those descriptors.
+func (w *Wiring) bind(file *os.File, numbers ...int) {
 	for _, number := range numbers {
-		w.Files = append(w.Files, fd.Binding{Number: number, File: commandEnd})
+		w.Files = append(w.Files, fd.Binding{Number: number, File: file})
 	}
-	r := &relay{from: from, to: to}
+}
+
+func (w *Wiring) addInput(in input, number int) (openedInput, error) {
+	opened, err := in.open()
+	if err != nil {
+		return openedInput{}, err
+	}
+	w.bind(opened.file, number)
+	if opened.feed != nil {
+		w.feeds = append(w.feeds, opened.feed)
+	}
+	return opened, nil
+}
+
+func (w *Wiring) addNullStdin() error {
+	null, err := os.Open(os.DevNull)
+	if err != nil {
+		return err
+	}
+	w.bind(null, 0)
+	w.commandEnds = append(w.commandEnds, null)
+	return nil
+}
+
+// addStdinFrom gives the command what a reader has, or nothing if it is nil.
+func (w *Wiring) addStdinFrom(from io.Reader) error {
+	if from == nil {
+		return w.addNullStdin()
+	}
+	f, err := newFeed(from, nil)
+	if err != nil {
+		return err
+	}
+	w.bind(f.commandEnd, 0)
+	w.feeds = append(w.feeds, f)
+	return nil
+}
+
+// addOutputs connects the two standard outputs. With stdout nil, both travel as stderr.
+func (w *Wiring) addOutputs(stdout, stderr *relay, request Request) error {
+	w.stdout, w.stderr = stdout, stderr
+	stderr.observers.add(request.TapStderr)
+	if stdout == nil {
+		return w.addRelay(stderr, 1, 2)
+	}
+	stdout.observers.add(request.Answer, request.TapStdout)
+	if err := w.addRelay(stderr, 2); err != nil {
+		return err
+	}
+	return w.addRelay(stdout, 1)
+}
+
+// addRelay gives r what the command writes on those descriptors. Live output for a
+// terminal comes through a pseudo-terminal, if the system has one to give.
+func (w *Wiring) addRelay(r *relay, numbers ...int) error {
+	if r.hold == nil && r.to.isTerminal() {
+		r.proxy, _ = terminal.OpenPtyProxy(r.to.file)
+	}
+	if r.proxy != nil {
+		r.from = r.proxy.Master
+		w.bind(r.proxy.Slave, numbers...)
+		w.proxies = append(w.proxies, r.proxy)
+	} else {
+		from, commandEnd, err := fd.Pipe()
+		if err != nil {
+			return fmt.Errorf("making a pipe for %s: %w", r.to.name, err)
+		}
+		r.from = from
+		w.bind(commandEnd, numbers...)
+		w.commandEnds = append(w.commandEnds, commandEnd)
+	}
 	w.relays = append(w.relays, r)
-	return r
+	return nil
 }
 
 // Outputs returns a file open on each thing that the command writes to.
@@ -172,7 +198,7 @@ func (w *Wiring) Stop() (awaitOutput func()) {
 func (w *Wiring) Report(failed bool) Report {
 	report := Report{Err: w.inputErr}
 	for _, r := range w.relays {
-		r.detach()
+		r.observers.detach()
 		switch r.stuck = r.running.Load(); {
 		case r.stuck:
 		case fd.IsReaderGone(r.err):
@@ -186,7 +212,12 @@ func (w *Wiring) Report(failed bool) Report {
 	for _, log := range w.logs {
 		report.Logs = append(report.Logs, log.Name())
 	}
-	report.Stdout, report.Stderr = w.stdout.captured(), w.stderr.captured()
+	if w.stdout != nil {
+		report.Stdout = w.stdout.observers.captured.Bytes()
+	}
+	if w.stderr != nil {
+		report.Stderr = w.stderr.observers.captured.Bytes()
+	}
 	return report
 }
 
@@ -194,7 +225,8 @@ func (w *Wiring) Report(failed bool) Report {
 func (w *Wiring) Close() {
 	w.closeCommandEnds()
 	for _, f := range w.feeds {
-		if f.source == nil {
+		// A replayer closes its own, once it knows whether the attempt was the last.
+		if f.replayer == nil {
 			f.close()
 		}
 	}
