@@ -72,6 +72,11 @@ func TestStreamsThatCannotBeWrittenOrHeld(t *testing.T) {
 		{"a full device, live", `retryx run --stdout live -- echo hi >/dev/full; echo $?`, "125\n"},
 		{"a full device, long", `retryx run -- head -c 3000000 /dev/zero >/dev/full; echo $?`, "125\n"},
 		{"a full stderr", `retryx run -- sh -c 'echo noise >&2; echo hi' 2>/dev/full; echo $?`, "hi\n0\n"},
+		{"a full stderr, held", `retryx wait -- sh -c 'echo noise >&2; echo hi' 2>/dev/full; echo $?`, "hi\n0\n"},
+		{"a held stderr whose reader has left", `exec 3>&1
+			retryx wait -- sh -c 'echo noise >&2; touch wrote; until [ -e left ]; do sleep 0.01; done; echo hi' 2>&1 >&3 |
+				{ until [ -e wrote ]; do sleep 0.01; done; exec <&-; touch left; }
+			echo ${PIPESTATUS[0]}`, "hi\n0\n"},
 		{"yes into head", `retryx run --spool-limit 4MiB -- sh -c 'echo >>runs; exec yes' 2>err | head -1; cat err; wc -l <runs`, "y\n1\n"},
 		{"yes into head, merged", `retryx run -- sh -c 'echo >>runs; exec yes' 2>&1 | head -1; wc -l <runs`, "y\n1\n"},
 		{"a reader that leaves during a hold", `retryx run -- sh -c 'echo >>runs; while echo y; do sleep 0.01; done' 2>err | true

@@ -124,7 +124,7 @@ func (s *Streams) Commit() (deliver func() error, err error) {
 func deliverAll(held []*relay) (failure error) {
 	for _, r := range held {
 		err := r.hold.deliver()
-		if err != nil && (failure == nil || fd.IsReaderGone(failure)) {
+		if err != nil && !r.dispensable && (failure == nil || fd.IsReaderGone(failure)) {
 			failure = err
 		}
 	}
