@@ -16,11 +16,6 @@ type Binding struct {
 	File   *os.File
 }
 
-// Standard binds the three standard streams.
-func Standard(stdin, stdout, stderr *os.File) []Binding {
-	return []Binding{{0, stdin}, {1, stdout}, {2, stderr}}
-}
-
 // Event is what ended a wait for data.
 type Event int
 

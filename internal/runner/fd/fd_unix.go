@@ -33,11 +33,9 @@ func eventsNow(file *os.File, events int16) int16 {
 func IsReadable(file *os.File) bool { return eventsNow(file, unix.POLLIN) != 0 }
 
 // HasNoReader reports whether file is a pipe or socket whose other end is closed.
-func HasNoReader(file *os.File) bool {
-	return readerIsGone(eventsNow(file, unix.POLLOUT))
-}
+func HasNoReader(file *os.File) bool { return isHangUp(eventsNow(file, unix.POLLOUT)) }
 
-func readerIsGone(events int16) bool { return events&(unix.POLLERR|unix.POLLHUP) != 0 }
+func isHangUp(events int16) bool { return events&(unix.POLLERR|unix.POLLHUP) != 0 }
 
 // IsReaderGone reports whether a write failed because the other end is closed.
 func IsReaderGone(err error) bool {
@@ -130,7 +128,7 @@ func (l *Latch) AwaitData(from, watched *os.File, timeout time.Duration) Event {
 	switch {
 	case found[0].Revents != 0:
 		return LatchSet
-	case readerIsGone(found[1].Revents):
+	case isHangUp(found[1].Revents):
 		return ReaderLeft
 	case found[2].Revents != 0:
 		return HasData

@@ -22,6 +22,11 @@ const (
 	longestPoll  = 20 * time.Millisecond
 )
 
+// Standard binds the three standard streams.
+func Standard(stdin, stdout, stderr *os.File) []Binding {
+	return []Binding{{0, stdin}, {1, stdout}, {2, stderr}}
+}
+
 // Pipe returns a blocking pipe.
 func Pipe() (r, w *os.File, err error) {
 	var from, to windows.Handle

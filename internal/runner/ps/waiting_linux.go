@@ -14,8 +14,8 @@ import (
 // The older calls that x86-64 has beside ppoll and pselect6.
 const amd64Poll, amd64Select = 7, 23
 
-// IsAwaited reports whether d's process is waiting for data on it.
-func (d Descriptor) IsAwaited() Answer {
+// isAwaited reports whether d's process is waiting for data on it.
+func (d Descriptor) isAwaited() Answer {
 	if d.isInEpollSet() {
 		return Yes
 	}

@@ -31,6 +31,6 @@ func (d *dialogueDetector) isDeadlocked() bool {
 		return false
 	}
 	// Where waiting cannot be seen, it is assumed of a command that has taken input.
-	waiting := awaitsInput(d.stdin.file)
-	return (waiting == ps.Yes || waiting == ps.Unknown && d.given > 0) && mayAnswer(d.stdin.source, d.stdout)
+	waiting := ps.AwaitsInput(d.stdin.file)
+	return (waiting == ps.Yes || waiting == ps.Unknown && d.given > 0) && ps.MayAnswer(d.stdin.source, d.stdout)
 }

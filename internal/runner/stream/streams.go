@@ -5,8 +5,8 @@
 //	output: command -> relay -> hold, unless live -> sink
 //
 // Streams lasts for a run, and has the inputs and sinks. A Wiring lasts for one
-// command, and has its feeds and relays, each a goroutine. route.go decides how they
-// are joined. Replayers and holds store their bytes in a spool.
+// command, and has its feeds and relays, each a goroutine. route.go decides what goes
+// where, and connect.go makes the pipes. Replayers and holds store bytes in a spool.
 package stream
 
 import (

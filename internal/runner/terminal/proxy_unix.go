@@ -21,7 +21,7 @@ type PtyProxy struct {
 	size          unix.Winsize
 
 	mirroring sync.Mutex
-	// original is the real terminal's modes at the start, and untouched the stand-in'p.
+	// original is the real terminal's modes at the start, and untouched the proxy's.
 	original, untouched unix.Termios
 	changed, closed     bool
 }
