@@ -26,10 +26,10 @@ type Exit struct {
 }
 
 // Run carries out a job on the process's own streams. It fails only before anything has run.
-func Run(job engine.Job) (Exit, error) {
+func (p *Process) Run(job engine.Job) (Exit, error) {
 	settings := job.Config.Base()
 	printer := NewPrinter(os.Stderr, settings)
-	p := startProcess(job.Config, printer)
+	p.open(job.Config, printer)
 	defer p.close()
 	if settings.DryRun {
 		return Exit{}, StdoutScreen(settings).ShowPlan(engine.PlanOf(p.ctx, job, p.store))
@@ -43,8 +43,8 @@ func Run(job engine.Job) (Exit, error) {
 	return Exit{Code: outcome.ExitCode, Signal: outcome.Signal}, err
 }
 
-// process is what all the jobs of one retryx share.
-type process struct {
+// Process is what all the jobs of one retryx share.
+type Process struct {
 	ctx     context.Context
 	signals *runner.Signals
 	store   *state.Resilient
@@ -52,7 +52,10 @@ type process struct {
 	shims   engine.Shims
 }
 
-func startProcess(resolver *config.Resolver, printer *ui.Printer) *process {
+// Start begins to catch signals. That is the slowest part of a start, so it is called before the settings are read.
+func Start() *Process { return &Process{signals: runner.CatchSignals()} }
+
+func (p *Process) open(resolver *config.Resolver, printer *ui.Printer) {
 	location, warn := resolver.Base().State, printer.Warn
 	switch resolver.Mode() {
 	case config.Wait:
@@ -62,8 +65,7 @@ func startProcess(resolver *config.Resolver, printer *ui.Printer) *process {
 		warn = func(string) {}
 	default:
 	}
-	p := &process{store: state.OpenResilient(location, warn), parent: nested.FindParent()}
-	p.ctx, p.signals = runner.CatchSignals(context.Background())
+	p.ctx, p.store, p.parent = p.signals.Context(), state.OpenResilient(location, warn), nested.FindParent()
 	p.shims = engine.Shims{Inherited: shim.Hide(), Own: sync.OnceValue(func() string {
 		folder, err := shim.Folder()
 		if err != nil {
@@ -72,16 +74,15 @@ func startProcess(resolver *config.Resolver, printer *ui.Printer) *process {
 		}
 		return folder + string(filepath.ListSeparator) + os.Getenv("PATH")
 	})}
-	return p
 }
 
-func (p *process) close() {
+func (p *Process) close() {
 	p.store.Close()
 	p.signals.Stop()
 }
 
 // perform runs a job on the streams that options and printer name.
-func (p *process) perform(ctx context.Context, job engine.Job, printer *ui.Printer, options runner.Options) (engine.Outcome, error) {
+func (p *Process) perform(ctx context.Context, job engine.Job, printer *ui.Printer, options runner.Options) (engine.Outcome, error) {
 	settings, mode := job.Config.Base(), job.Config.Mode()
 	options.Deadline = engine.DeadlineOf(settings, p.parent)
 	records, err := openRecords(ctx, job, options.Deadline, printer)
@@ -117,7 +118,7 @@ func (p *process) perform(ctx context.Context, job engine.Job, printer *ui.Print
 	return outcome, nil
 }
 
-func (p *process) sessionOptions(job engine.Job, printer *ui.Printer, options runner.Options) runner.Options {
+func (p *Process) sessionOptions(job engine.Job, printer *ui.Printer, options runner.Options) runner.Options {
 	settings, mode := job.Config.Base(), job.Config.Mode()
 	options.Stderr, options.Notify, options.Signals = printer.File, printer.Note, p.signals
 	options.StdinMode, options.StdoutMode = settings.Stdin, settings.Stdout

@@ -94,8 +94,6 @@ type Result struct {
 	// Stdout and Stderr are as a capture.Buffer keeps them. Where both streams
 	// travel as one, all of it is in Stderr.
 	Stdout, Stderr []byte
-	// Pid is the command's process ID, or 0 if it did not start.
-	Pid int
 	// Logs are the attempt's files in LogDir.
 	Logs []string
 	// Held counts the bytes of output that another attempt would drop.

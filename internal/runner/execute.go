@@ -78,7 +78,6 @@ func (e *execution) wireAndRun(ctx context.Context, wire func(*stream.Wiring, st
 }
 
 func (e *execution) run(ctx context.Context) {
-	e.result.Pid = e.process.Pid
 	if ctx.Err() != nil {
 		// The signal may have come too early for the command. A probe started now says so.
 		e.process.WatchGroup()

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"context"
 	"os"
 
 	"retryx/internal/runner/process"
@@ -15,10 +14,8 @@ type (
 	Interrupt = process.Interrupt //nolint:errname // It names an event, not a fault.
 )
 
-// CatchSignals returns a context that the first fatal signal cancels, with an Interrupt as its cause.
-func CatchSignals(parent context.Context) (context.Context, *Signals) {
-	return process.CatchSignals(parent)
-}
+// CatchSignals begins to catch signals, in the background.
+func CatchSignals() *Signals { return process.CatchSignals() }
 
 // Main runs the program, which returns its exit code or the signal to die of. It
 // must be called from main, as it also serves as the runner's helper process, as

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -243,8 +242,8 @@ func TestANamedPipeArgumentForbidsARerun(t *testing.T) {
 func TestPathIsRunUnderTheGivenName(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	result := r.Run(t.Context(), Attempt{Path: "/bin/sh", Argv: []string{"named", "-c", "echo $0 $$"}})
-	equal(t, "stdout", r.output(), fmt.Sprintln("named", result.Pid))
+	r.Run(t.Context(), Attempt{Path: "/bin/sh", Argv: []string{"named", "-c", "echo $0"}})
+	equal(t, "stdout", r.output(), "named\n")
 }
 
 func TestASilentAsideReadsTheHeldStdout(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 	"os/signal"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -24,41 +23,46 @@ func (i Interrupt) Error() string { return "cancelled by a signal: " + i.Signal.
 // Signals catches the signals that retryx gets, and passes them to the running commands.
 type Signals struct {
 	incoming chan os.Signal
-	cancel   context.CancelCauseFunc
 	// ready is closed once the signals are caught.
-	ready   chan struct{}
-	stopped atomic.Bool
+	ready chan struct{}
 
-	mu          sync.Mutex
+	mu sync.Mutex
+	// cancel is set from Context until Stop. At other times a fatal signal kills retryx at once.
+	cancel      context.CancelCauseFunc
 	subscribers []chan os.Signal
 	fatal       os.Signal
 	exitTimer   *time.Timer
 }
 
-// CatchSignals returns a context that the first fatal signal cancels, with an
-// Interrupt as its cause. A signal that retryx was started ignoring, as under
-// nohup, stays ignored.
-func CatchSignals(parent context.Context) (context.Context, *Signals) {
-	ctx, cancel := context.WithCancelCause(parent)
-	s := &Signals{incoming: make(chan os.Signal, 16), cancel: cancel, ready: make(chan struct{})}
-	// Catching a signal starts threads and waits on them, so the caller goes on meanwhile.
+// CatchSignals begins to catch signals. That starts threads and waits on them,
+// so it goes on in the background. A signal that retryx was started ignoring,
+// as under nohup, stays ignored.
+func CatchSignals() *Signals {
+	s := &Signals{incoming: make(chan os.Signal, 16), ready: make(chan struct{})}
 	go s.serve()
-	return ctx, s
+	return s
 }
 
-// Stop cancels the context. From then on a fatal signal kills retryx at once.
+// Context returns a context that the first fatal signal cancels, with an Interrupt as its cause.
+func (s *Signals) Context() (ctx context.Context) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	ctx, s.cancel = context.WithCancelCause(context.Background())
+	return ctx
+}
+
+// Stop cancels the context.
 func (s *Signals) Stop() {
-	s.stopped.Store(true)
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.cancel(nil)
+	s.cancel = nil
 }
 
 func (s *Signals) serve() {
 	signal.Notify(s.incoming, slices.DeleteFunc(caughtSignals(), signal.Ignored)...)
 	close(s.ready)
 	for sig := range s.incoming {
-		if IsFatal(sig) && s.stopped.Load() {
-			Die(sig)
-		}
 		// SIGPIPE is caught only so that writing to a closed stderr is a mere error.
 		if sig != syscall.SIGPIPE {
 			s.dispatch(sig)
@@ -69,6 +73,9 @@ func (s *Signals) serve() {
 func (s *Signals) dispatch(sig os.Signal) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if IsFatal(sig) && s.cancel == nil {
+		Die(sig)
+	}
 	if IsFatal(sig) && s.fatal == nil {
 		s.fatal = sig
 		s.cancel(Interrupt{sig})
