@@ -27,10 +27,11 @@ func (inv *invocation) retry(ctx context.Context, p progress) progress {
 		if p = p.after(inv.attempt(ctx, p)); p.stop.Stops() {
 			break
 		}
-		if p.last.Finding.Failed() {
-			p.subject = p.subject.informed(ctx, inv.Store, inv.job.Config)
+		if !p.last.Finding.Failed() {
+			return turns.settleSuccess(ctx, p)
 		}
-		p = turns.settle(ctx, p)
+		p.subject = p.subject.informed(ctx, inv.Store, inv.job.Config)
+		p = turns.settleFailure(ctx, p)
 	}
 	return inv.confirmedAtLast(ctx, p)
 }

@@ -10,14 +10,14 @@ import (
 	"retryx/internal/state"
 )
 
-// settle records the latest attempt in the Budget and the target, and schedules
+// settleFailure records the latest attempt in the Budget and the target, and schedules
 // the next or says why there is none.
-func (t *turns) settle(ctx context.Context, p progress) progress {
+func (t *turns) settleFailure(ctx context.Context, p progress) progress {
 	t.endLease()
 	s, j := p.subject, p.last
 	failure := j.asFailure(s.settings)
 	failure.Yields = s.yields
-	if !j.Finding.Failed() || failure.Refusal.Reason == policy.Answered {
+	if failure.Refusal.Reason == policy.Answered {
 		return t.settleSuccess(ctx, p)
 	}
 	if !j.racing {
@@ -55,6 +55,7 @@ func (t *turns) settle(ctx context.Context, p progress) progress {
 }
 
 func (t *turns) settleSuccess(ctx context.Context, p progress) progress {
+	t.endLease()
 	t.listed, p.stop = nil, policy.Stop{Reason: policy.Success}
 	if p.last.alreadyDone {
 		p.stop.Reason = policy.AlreadyDone
