@@ -94,12 +94,13 @@ func appendSummary(path, row string) error {
 		return err
 	}
 	const summaryLimit = 1 << 20
-	written, err := io.ReadAll(io.LimitReader(file, summaryLimit))
+	// ReadAt fails on a pipe or a terminal, such as /dev/stdout, where Read would take the command's output and hang.
+	written, _ := io.ReadAll(io.NewSectionReader(file, 0, summaryLimit))
 	if at := bytes.LastIndex(written, []byte(summaryHeading)); at < 0 || !onlyRows(written[at:]) {
 		row = "\n\n" + summaryHeading + row
 	}
-	_, writeErr := file.WriteString(row)
-	return errors.Join(err, writeErr, file.Close())
+	_, err = file.WriteString(row)
+	return errors.Join(err, file.Close())
 }
 
 func onlyRows(text []byte) bool {
