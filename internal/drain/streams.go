@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"sync"
+
+	"retryx/internal/runner/fd"
 )
 
 // delivering keeps the output of items that end together from mixing.
@@ -15,7 +17,6 @@ var delivering sync.Mutex
 type Streams struct {
 	// Stdin is nil for an item that has no input.
 	Stdin, Stdout, Stderr *os.File
-	scratch               []*os.File
 }
 
 // OpenStreams gives an item its stored input. Grouped output is kept in files,
@@ -24,13 +25,13 @@ func OpenStreams(input []byte, grouped bool) (*Streams, error) {
 	s := &Streams{Stdout: os.Stdout, Stderr: os.Stderr}
 	var err error
 	if len(input) > 0 {
-		if s.Stdin, err = s.newScratch(); err == nil {
+		if s.Stdin, err = fd.TempFile(); err == nil {
 			_, err = s.Stdin.WriteAt(input, 0)
 		}
 	}
 	if grouped && err == nil {
-		if s.Stdout, err = s.newScratch(); err == nil {
-			s.Stderr, err = s.newScratch()
+		if s.Stdout, err = fd.TempFile(); err == nil {
+			s.Stderr, err = fd.TempFile()
 		}
 	}
 	if err != nil {
@@ -64,33 +65,23 @@ func deliver(to, from *os.File) error {
 		return err
 	}
 	last := []byte{0}
-	if _, err := from.ReadAt(last, size-1); err != nil || last[0] == '\n' || !isStderr(to) {
+	if _, err := from.ReadAt(last, size-1); err != nil || last[0] == '\n' || !samePlace(to, os.Stderr) {
 		return err
 	}
 	_, err = fmt.Fprintln(to)
 	return err
 }
 
-// isStderr reports whether file leads to the same place as stderr.
-func isStderr(file *os.File) bool {
-	info, err := file.Stat()
-	stderr, stderrErr := os.Stderr.Stat()
-	return err == nil && stderrErr == nil && os.SameFile(info, stderr)
-}
-
-func (s *Streams) newScratch() (*os.File, error) {
-	file, err := os.CreateTemp("", "retryx-item-")
-	if err == nil {
-		// Without a name it cannot outlive the drainer. Windows only allows this after closing.
-		_ = os.Remove(file.Name())
-		s.scratch = append(s.scratch, file)
-	}
-	return file, err
+func samePlace(a, b *os.File) bool {
+	aInfo, aErr := a.Stat()
+	bInfo, bErr := b.Stat()
+	return aErr == nil && bErr == nil && fd.SameFile(a, b, aInfo, bInfo)
 }
 
 func (s *Streams) discard() {
-	for _, file := range s.scratch {
-		file.Close()
-		os.Remove(file.Name())
+	for _, file := range []*os.File{s.Stdin, s.Stdout, s.Stderr} {
+		if file != os.Stdout && file != os.Stderr {
+			file.Close()
+		}
 	}
 }

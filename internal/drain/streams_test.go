@@ -41,3 +41,19 @@ func TestGroupedOutputGainsANewlineOnlyWhereMessagesFollow(t *testing.T) {
 		})
 	}
 }
+
+// On Windows, os.SameFile finds all pipes alike.
+func TestTwoPipesAreNotTheSamePlace(t *testing.T) {
+	var pipes [2]*os.File
+	for i := range pipes {
+		reader, writer, err := os.Pipe()
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _, _ = reader.Close(), writer.Close() })
+		pipes[i] = writer
+	}
+	if samePlace(pipes[0], pipes[1]) || !samePlace(pipes[0], pipes[0]) {
+		t.Error("the pipes are not told apart")
+	}
+}
