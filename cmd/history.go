@@ -52,9 +52,9 @@ func (a *cli) newHistory() *cobra.Command {
 		return a.withStore(func(store state.Store, settings *config.Settings, _ *ui.Printer) error {
 			var runs []history.Run
 			scopes := only.scopes()
-			if err := store.History().Each(c.Context(), since.length, func(run *history.Run) {
+			if err := store.History().Each(c.Context(), since.length, func(run history.Run) {
 				if run.Result != history.Clean && slices.ContainsFunc(scopes, func(s state.Scope) bool { return s.Covers(run) }) {
-					runs = append(runs, run.Clone())
+					runs = append(runs, run)
 				}
 			}); err != nil {
 				return err

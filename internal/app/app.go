@@ -12,6 +12,7 @@ import (
 
 	"retryx/internal/config"
 	"retryx/internal/engine"
+	"retryx/internal/location"
 	"retryx/internal/nested"
 	"retryx/internal/runner"
 	"retryx/internal/shim"
@@ -56,16 +57,16 @@ type Process struct {
 func Start() *Process { return &Process{signals: runner.CatchSignals()} }
 
 func (p *Process) open(resolver *config.Resolver, printer *ui.Printer) {
-	location, warn := resolver.Base().State, printer.Warn
+	at, warn := resolver.Base().State, printer.Warn
 	switch resolver.Mode() {
 	case config.Wait:
-		location = state.Location{None: true}
+		at = location.Location{None: true}
 	case config.Step:
 		// A step works without its state, and would repeat the warning for every call.
 		warn = func(string) {}
 	default:
 	}
-	p.ctx, p.store, p.parent = p.signals.Context(), state.OpenResilient(location, warn), nested.FindParent()
+	p.ctx, p.store, p.parent = p.signals.Context(), state.OpenResilient(at, warn), nested.FindParent()
 	p.shims = engine.Shims{Inherited: shim.Hide(), Own: sync.OnceValue(func() string {
 		folder, err := shim.Folder()
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"retryx/internal/config"
+	"retryx/internal/location"
 	"retryx/internal/nested"
 	"retryx/internal/runner"
 	"retryx/internal/state"
@@ -65,7 +66,7 @@ func (*fakeRunner) ReplaceStdout(io.Reader)                  {}
 func (*fakeRunner) Flush() (runner.Ending, error)            { return runner.Exited, nil }
 func (*fakeRunner) SaveInput(io.Writer, int64) (bool, error) { return false, nil }
 
-func newStore() Store { return state.OpenResilient(state.Location{None: true}, nil) }
+func newStore() Store { return state.OpenResilient(location.Location{None: true}, nil) }
 
 // run runs a client that retryx does not know, with flags written as "name=value".
 func (f *fakeRunner) run(ctx context.Context, store Store, random func() float64, flags ...string) Outcome {

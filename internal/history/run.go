@@ -54,13 +54,6 @@ type Run struct {
 	Logs []string
 }
 
-// Clone returns a copy that shares no list with r.
-func (r *Run) Clone() Run {
-	copied := *r
-	copied.Codes, copied.Logs = slices.Clone(r.Codes), slices.Clone(r.Logs)
-	return copied
-}
-
 // SortNewestFirst sorts runs by time. Of two in one millisecond, the later recorded comes first.
 func SortNewestFirst(runs []Run) {
 	slices.Reverse(runs)

@@ -81,7 +81,7 @@ func NewStats(by Grouping, period time.Duration, now time.Time) *Stats {
 }
 
 // Add counts a run. It copies the names that it keeps, as they may be slices of a large buffer.
-func (s *Stats) Add(run *Run) {
+func (s *Stats) Add(run Run) {
 	name, runs := s.nameOf(run), 1
 	if run.Result == Requeued {
 		runs = 0
@@ -109,7 +109,7 @@ func (s *Stats) Add(run *Run) {
 	group.Bars[s.bars-1-min(max(barsAgo, 0), s.bars-1)]++
 }
 
-func (s *Stats) nameOf(run *Run) string {
+func (s *Stats) nameOf(run Run) string {
 	switch s.By {
 	case ByTarget:
 		return string(run.Target)
@@ -120,7 +120,7 @@ func (s *Stats) nameOf(run *Run) string {
 	}
 }
 
-func (s *Stats) noteTarget(run *Run) {
+func (s *Stats) noteTarget(run Run) {
 	if run.Target == "" && run.Result == Clean {
 		s.untargeted[job{clone(run.Key), clone(run.Tool)}]++
 	} else if run.Target != "" && run.Result != Clean && s.targets[job{run.Key, run.Tool}] == "" {
@@ -130,7 +130,7 @@ func (s *Stats) noteTarget(run *Run) {
 
 func clone[Name ~string](name Name) Name { return Name(strings.Clone(string(name))) }
 
-func (g *Group) add(run *Run) {
+func (g *Group) add(run Run) {
 	g.Lost += run.Lost
 	for _, code := range run.Codes {
 		at := slices.IndexFunc(g.causes, func(c cause) bool { return c.code == code })

@@ -24,7 +24,7 @@ func sumUp(by Grouping, period time.Duration) ([]*Group, map[string]int) {
 		if run.At.IsZero() {
 			run.At = now
 		}
-		stats.Add(&run)
+		stats.Add(run)
 	}
 	flaky, clean := stats.Groups()
 	return flaky, maps.Collect(clean)

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/rogpeppe/go-internal/robustio"
 )
@@ -42,6 +43,17 @@ func readFile(path string) ([]byte, error) {
 	}
 	return robustio.ReadFile(path)
 }
+
+// modified returns the zero time for a path that cannot be reached.
+func modified(path string) time.Time {
+	info, err := os.Stat(path)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
+func exists(path string) bool { return !modified(path).IsZero() }
 
 // followLinks returns the file that path leads to. Unlike filepath.EvalSymlinks,
 // it also follows a link whose target does not exist yet.

@@ -89,7 +89,7 @@ func decodeDocument(content []byte) (Snapshot, error) {
 // isForeign reports whether content is some other program's JSON. A newer
 // retryx's is left for decodeDocument to name.
 func isForeign(content []byte) bool {
-	if _, err := peek(bytes.NewReader(content), int64(len(content)), Scope{}); err == nil || !json.Valid(content) {
+	if _, err := peek(bytes.NewReader(content), Scope{}); err == nil || !json.Valid(content) {
 		return false
 	}
 	var members map[string]json.RawMessage

@@ -1,22 +1,48 @@
 package state
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"retryx/internal/location"
 )
 
-const lockSuffix = ".lock"
+// What is kept beside the state file has its name, with one of these.
+const (
+	lockSuffix      = ".lock"
+	temporarySuffix = ".tmp"
+	historySuffix   = ".history"
+)
+
+// Paths returns the files and folders on this machine that hold the state.
+func Paths(at location.Location) []string {
+	file, err := at.File()
+	if err != nil {
+		return nil
+	}
+	queue := queueBeside(file)
+	return []string{file, file + lockSuffix, file + temporarySuffix, file + historySuffix, queue.dir, queue.locks}
+}
 
 // fileStore keeps everything in one JSON file. The file is only ever replaced
 // whole, so reading it needs no lock.
 type fileStore struct {
-	location Location
-	warn     func(string)
+	path string
+	// pathErr says why there is no path.
+	pathErr error
+	// named means that the user chose the path, which may then be another program's file.
+	named bool
+	warn  func(string)
+}
+
+func newFileStore(at location.Location, warn func(string)) *fileStore {
+	path, err := at.File()
+	return &fileStore{path: path, pathErr: err, named: at.Path != "", warn: warn}
 }
 
 func (s *fileStore) Update(ctx context.Context, scope Scope, change Change) error {
@@ -26,17 +52,10 @@ func (s *fileStore) Update(ctx context.Context, scope Scope, change Change) erro
 		all, err = s.load()
 		found.Records = all.get(scope)
 	}
-	if err != nil && !errors.Is(err, errCorrupt) {
+	if needed, err := needsWrite(scope, change, found.Records, err); !needed {
 		return err
 	}
-	if err == nil && !scope.MustWrite && !found.changedBy(change) {
-		return nil
-	}
-	return s.rewrite(ctx, func(all Snapshot) bool {
-		records, changed := all.get(scope).apply(change)
-		all.put(scope, records)
-		return changed
-	})
+	return s.rewrite(ctx, func(all Snapshot) bool { return all.update(scope, change) })
 }
 
 func (s *fileStore) Troubled(ctx context.Context) (bool, error) {
@@ -62,7 +81,7 @@ func (s *fileStore) Snapshot(ctx context.Context) (Snapshot, error) {
 }
 
 func (s *fileStore) Clear(ctx context.Context) error {
-	if content, err := s.read(); err != nil || len(content) == 0 {
+	if _, err := s.Snapshot(ctx); err != nil || !exists(s.path) {
 		return err
 	}
 	return s.rewrite(ctx, func(all Snapshot) bool {
@@ -73,63 +92,48 @@ func (s *fileStore) Clear(ctx context.Context) error {
 	})
 }
 
+func (s *fileStore) History() History {
+	if s.pathErr != nil {
+		return History{}
+	}
+	return History{fileSegments{followLinks(s.path)}, s.warn}
+}
+
 func (s *fileStore) Close() error { return nil }
 
 // peek is all that a first-try success does with the file. If it fails, load can say why.
 func (s *fileStore) peek(scope Scope) (excerpt, error) {
-	path, err := s.location.File()
-	if err != nil {
-		return excerpt{}, err
-	}
-	if err := checkRegular(path); errors.Is(err, fs.ErrNotExist) {
+	if err := cmp.Or(s.pathErr, checkRegular(s.path)); errors.Is(err, fs.ErrNotExist) {
 		return excerpt{}, nil
 	} else if err != nil {
 		return excerpt{}, err
 	}
-	file, err := openUnpolled(path, os.O_RDONLY)
+	file, err := openUnpolled(s.path, os.O_RDONLY)
 	if err != nil {
 		return excerpt{}, err
 	}
 	defer file.Close()
-	size, err := file.Seek(0, io.SeekEnd)
-	if err != nil {
-		return excerpt{}, err
-	}
-	return peek(file, size, scope)
-}
-
-func (s *fileStore) read() ([]byte, error) {
-	path, err := s.location.File()
-	if err != nil {
-		return nil, err
-	}
-	content, err := readFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	// At the default path, whatever is not state is damage.
-	if s.location.Path != "" && isForeign(content) {
-		return nil, errors.New("it holds JSON that retryx did not write, so it is left alone")
-	}
-	return content, err
+	return peek(file, scope)
 }
 
 func (s *fileStore) load() (Snapshot, error) {
-	content, err := s.read()
-	if err != nil {
+	content, err := readFile(s.path)
+	switch err = cmp.Or(s.pathErr, err); {
+	case errors.Is(err, fs.ErrNotExist):
+		return newSnapshot(), nil
+	case err != nil:
 		return Snapshot{}, err
+	case s.named && isForeign(content):
+		return Snapshot{}, errors.New("it holds JSON that retryx did not write, so it is left alone")
+	default:
+		return decodeDocument(content)
 	}
-	return decodeDocument(content)
 }
 
 // rewrite lets edit change the whole state under the lock.
 func (s *fileStore) rewrite(ctx context.Context, edit func(Snapshot) (changed bool)) error {
-	path, err := s.location.File()
-	if err != nil {
-		return err
-	}
 	// Replace what a link points to, and share its lock, rather than replace the link.
-	path = followLinks(path)
+	path := followLinks(s.path)
 	if err := createLock(path); err != nil {
 		return err
 	}
@@ -146,13 +150,13 @@ func (s *fileStore) rewrite(ctx context.Context, edit func(Snapshot) (changed bo
 		if err != nil {
 			return err
 		}
-		return replaceFile(path, path+".tmp", content)
+		return replaceFile(path, path+temporarySuffix, content)
 	})
 }
 
 // createLock makes the lock file if there is none, with the state file's owner.
 func createLock(state string) error {
-	if !modified(state + lockSuffix).IsZero() {
+	if exists(state + lockSuffix) {
 		return nil
 	}
 	if err := createFolder(filepath.Dir(state), state); err != nil {

@@ -13,11 +13,12 @@ import (
 
 	"pgregory.net/rapid"
 
+	"retryx/internal/location"
 	"retryx/internal/policy"
 	"retryx/internal/testkit"
 )
 
-func fileWith(t *testing.T, content string) (path string, location Location) {
+func fileWith(t *testing.T, content string) (path string, at location.Location) {
 	t.Helper()
 	path = filepath.Join(t.TempDir(), "state.json")
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
@@ -37,9 +38,9 @@ func contentOf(t *testing.T, path string) string {
 
 func TestCorruptFilesAreSetAsideWhole(t *testing.T) {
 	for _, content := range []string{"garbage", "{\n  \"version\": 1,\n  \"budg", "[]", "{}", `{"version":1,"budgets":7}`, "\x00\x00", `{"version":1,"targets":[{"name":"app"}]}`} {
-		path, location := fileWith(t, content)
+		path, at := fileWith(t, content)
 		warnings := 0
-		store := Open(location, func(string) { warnings++ })
+		store := Open(at, func(string) { warnings++ })
 		update(t, store, Scope{Key: "k"}, fail(false))
 		aside, _ := filepath.Glob(path + ".corrupt-*")
 		if warnings != 1 || len(aside) != 1 || contentOf(t, aside[0]) != content || snapshot(t, store).Budgets["k"].Attempts != 1 {
@@ -50,8 +51,8 @@ func TestCorruptFilesAreSetAsideWhole(t *testing.T) {
 
 func TestANewerFileIsNeverTouched(t *testing.T) {
 	const content = `{"budgets": "another shape", "version": 12}`
-	path, location := fileWith(t, content)
-	store := mustOpen(t, location)
+	path, at := fileWith(t, content)
+	store := mustOpen(t, at)
 	for _, err := range []error{store.Update(t.Context(), Scope{Key: "k"}, fail(false)), store.Clear(t.Context())} {
 		if !errors.As(err, new(newerError)) || contentOf(t, path) != content {
 			t.Errorf("the error is %v, and the file holds %s", err, contentOf(t, path))
@@ -59,14 +60,14 @@ func TestANewerFileIsNeverTouched(t *testing.T) {
 	}
 }
 
-func recordsIn(t *testing.T, location Location, scope Scope) (seen Records) {
+func recordsIn(t *testing.T, at location.Location, scope Scope) (seen Records) {
 	t.Helper()
-	update(t, mustOpen(t, location), scope, func(records *Records, _ time.Time) { seen = *records })
+	update(t, mustOpen(t, at), scope, func(records *Records, _ time.Time) { seen = *records })
 	return seen
 }
 
 func peekBytes(content []byte, scope Scope) (excerpt, error) {
-	return peek(bytes.NewReader(content), int64(len(content)), scope)
+	return peek(bytes.NewReader(content), scope)
 }
 
 func TestPeekFindsWhatDecodingTheWholeFileFinds(t *testing.T) {
@@ -74,11 +75,9 @@ func TestPeekFindsWhatDecodingTheWholeFileFinds(t *testing.T) {
 	testkit.Property(t, func(r *rapid.T) {
 		all, names := newSnapshot(), rapid.SliceOfN(name, 0, 60).Draw(r, "names")
 		for _, name := range names {
-			var records Records
 			for range rapid.IntRange(0, 40).Draw(r, "failures") {
-				fail(false)(&records, currentTime())
+				all.update(Scope{Key: policy.Key(name), Target: policy.TargetName(name)}, fail(false))
 			}
-			all.put(Scope{Key: policy.Key(name), Target: policy.TargetName(name)}, records)
 		}
 		content, _ := encodeDocument(all)
 		for _, name := range append(names, name.Draw(r, "another")) {
@@ -94,18 +93,18 @@ func TestPeekFindsWhatDecodingTheWholeFileFinds(t *testing.T) {
 }
 
 func TestAFileLaidOutAnewReadsTheSame(t *testing.T) {
-	path, location := fileWith(t, "")
+	path, at := fileWith(t, "")
 	scope := Scope{Key: "k", Target: "t"}
-	update(t, mustOpen(t, location), scope, fail(false))
+	update(t, mustOpen(t, at), scope, fail(false))
 	original := []byte(contentOf(t, path))
-	want := recordsIn(t, location, scope)
+	want := recordsIn(t, at, scope)
 	var indented, compact bytes.Buffer
 	if err := errors.Join(json.Indent(&indented, original, "", "  "), json.Compact(&compact, original)); err != nil {
 		t.Fatal(err)
 	}
 	for _, content := range [][]byte{indented.Bytes(), compact.Bytes(), bytes.ReplaceAll(original, []byte("\n"), []byte("\r\n"))} {
-		_, location := fileWith(t, string(content))
-		if got := recordsIn(t, location, scope); got.Budget.Attempts != 1 || !reflect.DeepEqual(got, want) {
+		_, at := fileWith(t, string(content))
+		if got := recordsIn(t, at, scope); got.Budget.Attempts != 1 || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s\nreads as %+v", content, got)
 		}
 	}
@@ -156,8 +155,8 @@ func FuzzDocument(f *testing.F) {
 
 func TestAnotherProgramsJSONIsLeftAlone(t *testing.T) {
 	for _, content := range []string{`{"name":"mine","version":1}`, `{"version":"1.0.0","scripts":{}}`, `{"name":"app","targets":[]}`, `[1]`} {
-		path, location := fileWith(t, content)
-		store := mustOpen(t, location)
+		path, at := fileWith(t, content)
+		store := mustOpen(t, at)
 		for _, err := range []error{store.Update(t.Context(), Scope{Key: "k"}, fail(false)), store.Clear(t.Context())} {
 			if beside, _ := os.ReadDir(filepath.Dir(path)); err == nil || contentOf(t, path) != content || len(beside) != 1 {
 				t.Errorf("%s: the error is %v, and the folder holds %v", content, err, beside)
@@ -168,10 +167,10 @@ func TestAnotherProgramsJSONIsLeftAlone(t *testing.T) {
 
 // On Windows, an open file can be neither replaced nor removed.
 func TestReadersCostWritersNoUpdate(t *testing.T) {
-	_, location := fileWith(t, "")
+	_, at := fileWith(t, "")
 	var writers sync.WaitGroup
 	for range 8 {
-		store := mustOpen(t, location)
+		store := mustOpen(t, at)
 		writers.Go(func() {
 			for range 10 {
 				update(t, store, Scope{Key: "k"}, fail(false))
@@ -182,7 +181,7 @@ func TestReadersCostWritersNoUpdate(t *testing.T) {
 		})
 	}
 	writers.Wait()
-	if got := snapshot(t, mustOpen(t, location)).Budgets["k"].Attempts; got != 80 {
+	if got := snapshot(t, mustOpen(t, at)).Budgets["k"].Attempts; got != 80 {
 		t.Errorf("counted %d of 80", got)
 	}
 }

@@ -61,12 +61,11 @@ func (h History) Record(ctx context.Context, run history.Run) error {
 	return errors.Join(err, h.prune(ctx, prunedSize))
 }
 
-// Each visits the runs of the period that ends now, in no set order. A run is
-// only valid during its visit. Records that cannot be read cost one warning in all.
-func (h History) Each(ctx context.Context, period time.Duration, visit func(*history.Run)) error {
+// Each visits the runs of the period that ends now, in no set order.
+// Records that cannot be read cost one warning in all.
+func (h History) Each(ctx context.Context, period time.Duration, visit func(history.Run)) error {
 	since := currentTime().Add(-min(period, history.Retention))
 	segments, err := h.newestFirst(ctx)
-	var decoder runDecoder
 	var skipped skippedRecords
 	for _, segment := range segments {
 		if segment.name < dayOf(since) {
@@ -80,10 +79,10 @@ func (h History) Each(ctx context.Context, period time.Duration, visit func(*his
 			if line = strings.TrimSuffix(line, "\r"); line == "" {
 				continue
 			}
-			if err := decoder.decode(line); err != nil {
+			if run, err := decodeRun(line); err != nil {
 				skipped = skippedRecords{skipped.count + 1, segment.name, err}
-			} else if !decoder.run.At.Before(since) {
-				visit(&decoder.run)
+			} else if !run.At.Before(since) {
+				visit(run)
 			}
 		}
 	}
@@ -112,7 +111,7 @@ func (s skippedRecords) String() string {
 }
 
 // Covers reports whether run has the scope's key and target, where those are set.
-func (s Scope) Covers(run *history.Run) bool {
+func (s Scope) Covers(run history.Run) bool {
 	return (s.Key == "" || s.Key == run.Key) && (s.Target == "" || s.Target == run.Target)
 }
 

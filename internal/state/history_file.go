@@ -14,15 +14,7 @@ import (
 // fileSegments is a folder beside the state file, with a file for each segment.
 type fileSegments struct{ state string }
 
-func (s *fileStore) History() History {
-	path, err := s.location.File()
-	if err != nil {
-		return History{}
-	}
-	return History{fileSegments{followLinks(path)}, s.warn}
-}
-
-func (f fileSegments) path(name string) string { return filepath.Join(f.state+".history", name) }
+func (f fileSegments) path(name string) string { return filepath.Join(f.state+historySuffix, name) }
 
 // append relies on O_APPEND, under which concurrent writes do not overlap.
 func (f fileSegments) append(ctx context.Context, name string, record []byte) (int64, error) {

@@ -17,12 +17,9 @@ import (
 // thousands of them and JSON takes many times as long to decode:
 //
 //	version time result key tool target [hashed dir outcome attempts lost codes log...] checksum
-const (
-	cleanFields = 6
-	fullFields  = 12
-	// mostListed bounds a record's codes and logs to the last ones.
-	mostListed = 20
-)
+
+// mostListed bounds a record's codes and logs to the last ones.
+const mostListed = 20
 
 // encodeRun puts a newline on both sides, so that a torn record never joins the next.
 func encodeRun(run history.Run) []byte {
@@ -52,60 +49,57 @@ func checksum(line string) uint64 {
 	return uint64(hash.Sum32())
 }
 
-// runDecoder decodes one record after another into the same memory.
-type runDecoder struct {
-	run    history.Run
-	fields []string
-	// damaged is set when a field does not parse.
-	damaged bool
-}
-
-func (d *runDecoder) decode(line string) error {
+// decodeRun returns a run whose strings are slices of line.
+func decodeRun(line string) (run history.Run, err error) {
 	end := strings.LastIndexByte(line, '\t')
 	if sum, err := strconv.ParseUint(line[end+1:], 16, 32); end < 0 || err != nil || sum != checksum(line[:end]) {
-		return errCorrupt
+		return run, errCorrupt
 	}
-	d.split(line[:end])
-	f := d.fields
-	version := d.number(f[0])
-	if version > formatVersion {
-		return newerError{int(version)}
+	fields := fieldReader{rest: line[:end+1]}
+	if version := fields.number(); version > formatVersion {
+		return run, newerError{int(version)}
+	} else if version < 1 {
+		return run, errCorrupt
 	}
-	if version < 1 || len(f) < cleanFields || history.Result(f[2]) != history.Clean && len(f) < fullFields {
-		return errCorrupt
+	run.At, run.Result = time.UnixMilli(fields.number()), history.Result(fields.text())
+	run.Key, run.Tool, run.Target = policy.Key(fields.text()), policy.Tool(fields.text()), policy.TargetName(fields.text())
+	if run.Result == history.Clean {
+		return run, fields.err
 	}
-	d.run = history.Run{
-		At: time.UnixMilli(d.number(f[1])), Result: history.Result(f[2]),
-		Key: policy.Key(f[3]), Tool: policy.Tool(f[4]), Target: policy.TargetName(f[5]), Codes: d.run.Codes[:0],
+	run.Hashed, run.Dir, run.Outcome = fields.text() == "true", fields.text(), history.Outcome(fields.text())
+	run.Attempts, run.Lost = int(fields.number()), time.Duration(fields.number())*time.Millisecond
+	if codes := fields.text(); codes != "" {
+		run.Codes = convert[classify.Code](strings.Split(codes, ","))
 	}
-	if run := &d.run; run.Result != history.Clean {
-		run.Hashed, run.Dir, run.Outcome, run.Logs = f[6] == "true", f[7], history.Outcome(f[8]), f[fullFields:]
-		run.Attempts, run.Lost = int(d.number(f[9])), time.Duration(d.number(f[10]))*time.Millisecond
-		for code := range strings.SplitSeq(f[11], ",") {
-			if code != "" {
-				run.Codes = append(run.Codes, classify.Code(code))
-			}
-		}
+	for fields.rest != "" {
+		run.Logs = append(run.Logs, fields.text())
 	}
-	if d.damaged {
-		return errCorrupt
-	}
-	return nil
+	return run, fields.err
 }
 
-func (d *runDecoder) split(line string) {
-	d.fields, d.damaged = d.fields[:0], false
-	for field := range strings.SplitSeq(line, "\t") {
-		if strings.HasPrefix(field, `"`) {
-			unquoted, err := strconv.Unquote(field)
-			field, d.damaged = unquoted, d.damaged || err != nil
-		}
-		d.fields = append(d.fields, field)
-	}
+// fieldReader takes fields that each end in a tab. One that is missing or does not parse sets err.
+type fieldReader struct {
+	rest string
+	err  error
 }
 
-func (d *runDecoder) number(field string) int64 {
-	number, err := strconv.ParseInt(field, 10, 64)
-	d.damaged = d.damaged || err != nil
+func (r *fieldReader) text() string {
+	field, rest, found := strings.Cut(r.rest, "\t")
+	r.rest = rest
+	var err error
+	if strings.HasPrefix(field, `"`) {
+		field, err = strconv.Unquote(field)
+	}
+	if !found || err != nil {
+		r.err = errCorrupt
+	}
+	return field
+}
+
+func (r *fieldReader) number() int64 {
+	number, err := strconv.ParseInt(r.text(), 10, 64)
+	if err != nil {
+		r.err = errCorrupt
+	}
 	return number
 }

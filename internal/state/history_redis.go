@@ -19,10 +19,6 @@ type redisSegments struct {
 	index string
 }
 
-func (s *redisStore) History() History {
-	return History{redisSegments{s.client, string(s.keys) + "history"}, s.warn}
-}
-
 func (r redisSegments) key(name string) string { return r.index + ":" + name }
 
 // append takes one round trip.

@@ -12,6 +12,7 @@ import (
 
 	"retryx/internal/classify"
 	"retryx/internal/history"
+	"retryx/internal/location"
 	"retryx/internal/policy"
 	"retryx/internal/testkit"
 )
@@ -27,7 +28,7 @@ func record(t *testing.T, h History, key string, age time.Duration, dir string) 
 func countKeys(t *testing.T, h History, period time.Duration) map[policy.Key]int {
 	t.Helper()
 	counts := map[policy.Key]int{}
-	if err := h.Each(t.Context(), period, func(run *history.Run) { counts[run.Key]++ }); err != nil {
+	if err := h.Each(t.Context(), period, func(run history.Run) { counts[run.Key]++ }); err != nil {
 		t.Fatal(err)
 	}
 	return counts
@@ -41,12 +42,12 @@ func TestAnyRunComesBackAsItWasRecorded(t *testing.T) {
 			Tool: policy.Tool(text.Draw(r, "tool")), Target: policy.TargetName(text.Draw(r, "target")), Hashed: true, Dir: text.Draw(r, "dir"),
 			Outcome: "success", Attempts: 3, Lost: time.Second, Codes: []classify.Code{"HTTP.503", "NET.DNS"}, Logs: rapid.SliceOfN(text, 1, 3).Draw(r, "logs"),
 		}
-		var decoder runDecoder
 		line := strings.Trim(string(encodeRun(run)), "\n")
-		if err := decoder.decode(line); err != nil || !reflect.DeepEqual(decoder.run, run) || strings.Contains(line, "\n") {
-			r.Fatalf("%q came back as %+v, with error %v", line, decoder.run, err)
+		if got, err := decodeRun(line); err != nil || !reflect.DeepEqual(got, run) || strings.Contains(line, "\n") {
+			r.Fatalf("%q came back as %+v, with error %v", line, got, err)
 		}
-		if cut := rapid.IntRange(0, len(line)-1).Draw(r, "cut"); decoder.decode(line[:cut]) == nil {
+		cut := rapid.IntRange(0, len(line)-1).Draw(r, "cut")
+		if _, err := decodeRun(line[:cut]); err == nil {
 			r.Fatalf("the torn record %q was read", line[:cut])
 		}
 	})
@@ -57,21 +58,21 @@ func withChecksum(line string) string { return fmt.Sprintf("%s\t%x", line, check
 func FuzzRecord(f *testing.F) {
 	f.Add("1\t5\tgave_up\tk\tgit\thost\ttrue\t\"/a\\tb\"\tfailure\t2\t30\tHTTP.503\tlog")
 	f.Fuzz(func(t *testing.T, line string) {
-		var first, second runDecoder
-		if first.decode(withChecksum(line)) != nil {
+		first, err := decodeRun(withChecksum(line))
+		if err != nil {
 			return
 		}
-		if err := second.decode(strings.Trim(string(encodeRun(first.run)), "\n")); err != nil || second.run.Key != first.run.Key {
-			t.Errorf("%+v came back as %+v, with error %v", first.run, second.run, err)
+		if second, err := decodeRun(strings.Trim(string(encodeRun(first)), "\n")); err != nil || second.Key != first.Key {
+			t.Errorf("%+v came back as %+v, with error %v", first, second, err)
 		}
 	})
 }
 
 func TestConcurrentRunsAreAllKeptAcrossSegments(t *testing.T) {
-	onEachStore(t, func(t *testing.T, location Location) {
+	onEachStore(t, func(t *testing.T, at location.Location) {
 		var writers sync.WaitGroup
 		for range 20 {
-			h := mustOpen(t, location).History()
+			h := mustOpen(t, at).History()
 			writers.Go(func() {
 				for range 100 {
 					record(t, h, "k", 0, strings.Repeat("d", 1000))
@@ -79,7 +80,7 @@ func TestConcurrentRunsAreAllKeptAcrossSegments(t *testing.T) {
 			})
 		}
 		writers.Wait()
-		h := mustOpen(t, location).History()
+		h := mustOpen(t, at).History()
 		if segments, _ := h.newestFirst(t.Context()); countKeys(t, h, time.Hour)["k"] != 2000 || len(segments) < 2 {
 			t.Errorf("counted %v in %v", countKeys(t, h, time.Hour), segments)
 		}
@@ -91,9 +92,9 @@ func TestConcurrentRunsAreAllKeptAcrossSegments(t *testing.T) {
 }
 
 func TestUnreadableRecordsCostOneWarningAndNoOtherRecord(t *testing.T) {
-	onEachStore(t, func(t *testing.T, location Location) {
+	onEachStore(t, func(t *testing.T, at location.Location) {
 		var warnings []string
-		store := Open(location, func(message string) { warnings = append(warnings, message) })
+		store := Open(at, func(message string) { warnings = append(warnings, message) })
 		defer store.Close()
 		h, whole := store.History(), string(encodeRun(history.Run{At: time.Now(), Result: history.Clean, Key: "bad"}))
 		for _, damage := range []string{whole[:20], strings.Replace(whole, "bad", "bed", 1), "\x00\x00\x00", withChecksum("2\tanother shape")} {
@@ -110,8 +111,8 @@ func TestUnreadableRecordsCostOneWarningAndNoOtherRecord(t *testing.T) {
 }
 
 func TestTheHistoryIsBoundedInAgeAndSize(t *testing.T) {
-	onEachStore(t, func(t *testing.T, location Location) {
-		h := mustOpen(t, location).History()
+	onEachStore(t, func(t *testing.T, at location.Location) {
+		h := mustOpen(t, at).History()
 		record(t, h, "expired", history.Retention+2*history.Day, "")
 		record(t, h, "old", 3*history.Day, "")
 		record(t, h, "new", 0, "")

@@ -3,7 +3,6 @@ package state
 import (
 	"context"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -51,12 +50,4 @@ func awaitLock(ctx context.Context, lock *flock.Flock, watched string) error {
 		_ = lock.Close()
 	}()
 	return err
-}
-
-func modified(path string) time.Time {
-	info, err := os.Stat(path)
-	if err != nil {
-		return time.Time{}
-	}
-	return info.ModTime()
 }

@@ -25,10 +25,19 @@ type excerpt struct {
 	troubledUntil time.Time
 }
 
+type seekerAt interface {
+	io.Seeker
+	io.ReaderAt
+}
+
 // peek finds the scope's records by binary search, so that a full file costs a run
 // little more than a small one. It fails for a file that is cut short, or that an
 // editor or jq has laid out anew, which must be decoded whole.
-func peek(content io.ReaderAt, size int64, scope Scope) (found excerpt, err error) {
+func peek(content seekerAt, scope Scope) (found excerpt, err error) {
+	size, err := content.Seek(0, io.SeekEnd)
+	if err != nil {
+		return found, err
+	}
 	file := &sortedFile{content: content, size: size, buffer: make([]byte, 0, peekRead)}
 	if string(file.from(max(0, size-int64(len(documentEnd))))) != documentEnd {
 		return found, errLayout

@@ -12,10 +12,12 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/robustio"
+
+	"retryx/internal/location"
 )
 
-// MostLiveItems is how many items may wait at once.
-const MostLiveItems = 10_000
+// mostLiveItems is how many items may wait at once.
+const mostLiveItems = 10_000
 
 // An item's file name tells whether it is finished, so counting and draining
 // need not open the ones that are.
@@ -34,31 +36,32 @@ type Queue struct {
 
 // OpenQueue returns the queue beside the state file. It refuses folders that
 // another user can write to, because whoever can write an item can run a command.
-func OpenQueue(location Location, warn func(message string)) (*Queue, error) {
-	if location.None {
+func OpenQueue(at location.Location, warn func(message string)) (*Queue, error) {
+	if at.None {
 		return nil, errors.New("there is no queue under --state none")
 	}
-	file, err := location.File()
+	file, err := at.File()
 	if err != nil {
 		return nil, err
 	}
-	dir := queueFolder(filepath.Dir(file))
-	queue := &Queue{dir: dir, locks: dir + ".locks", warn: warn}
+	queue := queueBeside(file)
+	queue.warn = warn
 	return queue, queue.checkFolders()
 }
 
-// queueFolder keeps root's queue apart in another user's folder, as under sudo -E:
+// queueBeside keeps root's queue apart in another user's folder, as under sudo -E:
 // each of the two would refuse a queue that the other had made.
-func queueFolder(parent string) string {
+func queueBeside(stateFile string) *Queue {
+	parent := filepath.Dir(stateFile)
 	dir := filepath.Join(parent, "queue")
 	if os.Geteuid() == 0 && checkPrivate(dir) != nil && ownedByAnother(nearestExisting(parent)) {
-		return dir + ".root"
+		dir += ".root"
 	}
-	return dir
+	return &Queue{dir: dir, locks: dir + ".locks"}
 }
 
 func nearestExisting(path string) string {
-	for modified(path).IsZero() && path != filepath.Dir(path) {
+	for !exists(path) && path != filepath.Dir(path) {
 		path = filepath.Dir(path)
 	}
 	return path
@@ -116,14 +119,14 @@ func (q *Queue) makeRoom() error {
 		return err
 	}
 	live := info.Size()
-	if live == 0 || live >= MostLiveItems {
+	if live == 0 || live >= mostLiveItems {
 		ids, err := q.ids(liveSuffix)
 		if err != nil {
 			return err
 		}
 		live = int64(len(ids))
 	}
-	if live >= MostLiveItems {
+	if live >= mostLiveItems {
 		return fmt.Errorf("the queue is full, with %d items waiting: run retryx queue drain", live)
 	}
 	return tally.Truncate(live + 1)

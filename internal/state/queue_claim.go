@@ -95,6 +95,6 @@ func (c *Claim) end(ctx context.Context, record func() error) error {
 
 // Running reports whether a drainer has claimed the item and not yet finished
 // it. One that died leaves this true until the item is next run.
-func (q *Queue) Running(id ItemID) bool { return !modified(q.lockPath(id)).IsZero() }
+func (q *Queue) Running(id ItemID) bool { return exists(q.lockPath(id)) }
 
 func (q *Queue) lockPath(id ItemID) string { return filepath.Join(q.locks, string(id)) }

@@ -42,7 +42,7 @@ func (q *Queue) list(ctx context.Context, suffixes ...string) (Listing, error) {
 			case seen[id] || errors.Is(err, fs.ErrNotExist):
 			case err != nil:
 				listing.Unreadable++
-				q.report(ctx, id, suffix, err)
+				q.reportUnreadable(ctx, id, suffix, err)
 			default:
 				item.Input, seen[id] = nil, true
 				listing.Items = append(listing.Items, item)
@@ -53,8 +53,8 @@ func (q *Queue) list(ctx context.Context, suffixes ...string) (Listing, error) {
 	return listing, nil
 }
 
-// report sets a damaged item aside. Any other unreadable one stays where it is.
-func (q *Queue) report(ctx context.Context, id ItemID, suffix string, err error) {
+// reportUnreadable sets a damaged item aside. Any other unreadable one stays where it is.
+func (q *Queue) reportUnreadable(ctx context.Context, id ItemID, suffix string, err error) {
 	if errors.Is(err, errCorrupt) {
 		err = q.locked(ctx, func() error {
 			_, _, err := q.readOrSetAside(id, suffix)

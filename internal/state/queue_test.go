@@ -79,7 +79,7 @@ func TestAChangedCommandIsNeverRun(t *testing.T) {
 func TestAFullQueueRefusesNewWorkUntilThereIsRoom(t *testing.T) {
 	queue := newQueue(t)
 	first := mustAdd(t, queue, "first")
-	for i := range MostLiveItems - 1 {
+	for i := range mostLiveItems - 1 {
 		if err := os.WriteFile(queue.path(ItemID(fmt.Sprint(i)), liveSuffix), nil, 0o600); err != nil {
 			t.Fatal(err)
 		}

@@ -13,6 +13,8 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/logging"
 	"github.com/redis/go-redis/v9/maintnotifications"
+
+	"retryx/internal/location"
 )
 
 const (
@@ -34,9 +36,9 @@ type redisStore struct {
 	warn   func(string)
 }
 
-func newRedisStore(location Location, warn func(string)) *redisStore {
+func newRedisStore(at location.Location, warn func(string)) *redisStore {
 	logging.Disable()
-	options := *location.Redis
+	options := *at.Redis
 	for _, timeout := range []*time.Duration{&options.DialTimeout, &options.ReadTimeout, &options.WriteTimeout} {
 		// The library reads a URL's 0 as negative, for no limit, which its dialer takes as already expired.
 		if *timeout = cmp.Or(*timeout, redisTimeout); *timeout < 0 {
@@ -47,16 +49,13 @@ func newRedisStore(location Location, warn func(string)) *redisStore {
 	options.MaxRetries, options.DialerRetries = -1, 1
 	options.Protocol, options.DisableIdentity, options.PoolSize = 2, true, 1
 	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
-	return &redisStore{client: redis.NewClient(&options), keys: redisKeys(location.Prefix), warn: warn}
+	return &redisStore{client: redis.NewClient(&options), keys: redisKeys(at.Prefix), warn: warn}
 }
 
 func (s *redisStore) Update(ctx context.Context, scope Scope, change Change) error {
 	records, err := s.read(ctx, s.client, scope)
-	if err != nil && !errors.Is(err, errCorrupt) {
+	if needed, err := needsWrite(scope, change, records, err); !needed {
 		return err
-	}
-	if err == nil && !scope.MustWrite && !records.changedBy(change) {
-		return nil
 	}
 	giveUp := time.Now().Add(contentionLimit)
 	for pause := time.Millisecond; ; pause = min(2*pause, longestPause) {
@@ -187,6 +186,10 @@ func (s *redisStore) eachBatch(ctx context.Context, visit func(keys []string) er
 		}
 	}
 	return nil
+}
+
+func (s *redisStore) History() History {
+	return History{redisSegments{s.client, string(s.keys) + "history"}, s.warn}
 }
 
 func (s *redisStore) Close() error { return s.client.Close() }

@@ -90,7 +90,7 @@ func TestARefusedWriteShowsItsCause(t *testing.T) {
 
 func TestOnlyTheNewestHashedKeysAreKept(t *testing.T) {
 	store := mustOpen(t, mustLocate(t, testkit.StartRedis(t).URL()))
-	local := NewMemory()
+	local := newMemoryStore()
 	for _, each := range []Store{store, local} {
 		update(t, each, Scope{Key: "named"}, fail(false))
 		for i := range mostHashedKeys + 5 {

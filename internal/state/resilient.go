@@ -8,13 +8,14 @@ import (
 	"time"
 
 	"retryx/internal/history"
+	"retryx/internal/location"
 )
 
 // Resilient is a store that cannot fail, since lost state must never stop a
 // command. After the first error it warns once and goes on in memory, so a dead
 // store costs one timeout in all. It is safe for concurrent use.
 type Resilient struct {
-	location Location
+	location location.Location
 	warn     func(string)
 
 	mu    sync.Mutex
@@ -23,8 +24,8 @@ type Resilient struct {
 }
 
 // OpenResilient returns the store at a location, without touching it.
-func OpenResilient(location Location, warn func(message string)) *Resilient {
-	return &Resilient{location: location, warn: warn, store: Open(location, warn)}
+func OpenResilient(at location.Location, warn func(message string)) *Resilient {
+	return &Resilient{location: at, warn: warn, store: Open(at, warn)}
 }
 
 // Update is Store.Update.
@@ -71,12 +72,12 @@ func (r *Resilient) try(ctx context.Context, use func(Store) error) {
 	}
 	if ctx.Err() != nil {
 		// Being cancelled says nothing about the store, but the caller still needs an answer.
-		_ = use(NewMemory())
+		_ = use(newMemoryStore())
 		return
 	}
 	r.warn(fmt.Sprintf("cannot use the state at %s (%v); going on without it", r.location, err))
 	_ = r.store.Close()
-	r.store = NewMemory()
+	r.store = newMemoryStore()
 	r.lost.Store(true)
 	_ = use(r.store)
 }

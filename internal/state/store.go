@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"time"
 
+	"retryx/internal/location"
 	"retryx/internal/policy"
 )
 
@@ -62,14 +63,14 @@ type Store interface {
 
 // Open returns the store at a location, without touching it. The store calls
 // warn when it sets damaged data aside.
-func Open(location Location, warn func(message string)) Store {
+func Open(at location.Location, warn func(message string)) Store {
 	switch {
-	case location.Redis != nil:
-		return newRedisStore(location, warn)
-	case location.None:
-		return NewMemory()
+	case at.Redis != nil:
+		return newRedisStore(at, warn)
+	case at.None:
+		return newMemoryStore()
 	default:
-		return &fileStore{location: location, warn: warn}
+		return newFileStore(at, warn)
 	}
 }
 
@@ -87,9 +88,17 @@ func (r Records) apply(change Change) (Records, bool) {
 	return r, !reflect.DeepEqual(before, r)
 }
 
-func (r Records) changedBy(change Change) bool {
-	_, changed := r.apply(change)
-	return changed
+// needsWrite judges records that were read with no lock. Corrupt ones take a write, to set them aside.
+func needsWrite(scope Scope, change Change, seen Records, readErr error) (bool, error) {
+	switch {
+	case readErr != nil && !errors.Is(readErr, errCorrupt):
+		return false, readErr
+	case readErr != nil, scope.MustWrite:
+		return true, nil
+	default:
+		_, changed := seen.apply(change)
+		return changed, nil
+	}
 }
 
 // currentTime has no monotonic reading, so that it compares as it will once stored.
@@ -103,13 +112,17 @@ func (s Snapshot) get(scope Scope) Records {
 	return Records{Budget: s.Budgets[scope.Key], Target: s.Targets[scope.Target]}
 }
 
-func (s Snapshot) put(scope Scope, records Records) {
-	if s.Budgets[scope.Key] = records.Budget; scope.Key == "" || records.Budget.IsZero() {
-		delete(s.Budgets, scope.Key)
+func (s Snapshot) update(scope Scope, change Change) (changed bool) {
+	records, changed := s.get(scope).apply(change)
+	delete(s.Budgets, scope.Key)
+	delete(s.Targets, scope.Target)
+	if scope.Key != "" && !records.Budget.IsZero() {
+		s.Budgets[scope.Key] = records.Budget
 	}
-	if s.Targets[scope.Target] = records.Target; scope.Target == "" || records.Target.IsZero() {
-		delete(s.Targets, scope.Target)
+	if scope.Target != "" && !records.Target.IsZero() {
+		s.Targets[scope.Target] = records.Target
 	}
+	return changed
 }
 
 func (s Snapshot) troubledUntil() time.Time {

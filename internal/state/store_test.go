@@ -14,24 +14,24 @@ import (
 	"retryx/internal/testkit"
 )
 
-func mustLocate(t *testing.T, text string) Location {
+func mustLocate(t *testing.T, text string) location.Location {
 	t.Helper()
-	location, err := location.Parse(text)
+	at, err := location.Parse(text)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return location
+	return at
 }
 
-func mustOpen(t *testing.T, location Location) Store {
+func mustOpen(t *testing.T, at location.Location) Store {
 	t.Helper()
-	store := Open(location, func(message string) { t.Errorf("unexpected warning: %s", message) })
+	store := Open(at, func(message string) { t.Errorf("unexpected warning: %s", message) })
 	t.Cleanup(func() { store.Close() })
 	return store
 }
 
 // onEachStore runs one test on the file and on Redis.
-func onEachStore(t *testing.T, test func(t *testing.T, location Location)) {
+func onEachStore(t *testing.T, test func(t *testing.T, at location.Location)) {
 	t.Helper()
 	t.Run("file", func(t *testing.T) { test(t, mustLocate(t, filepath.Join(t.TempDir(), "new", "state.json"))) })
 	// redis-server has no build for Windows.
@@ -65,10 +65,10 @@ func snapshot(t *testing.T, store Store) Snapshot {
 }
 
 func TestConcurrentUpdatesAreAllCounted(t *testing.T) {
-	onEachStore(t, func(t *testing.T, location Location) {
+	onEachStore(t, func(t *testing.T, at location.Location) {
 		var writers sync.WaitGroup
 		for range 20 {
-			store := mustOpen(t, location)
+			store := mustOpen(t, at)
 			writers.Go(func() {
 				for range 5 {
 					update(t, store, Scope{Key: "k", Target: "t"}, fail(false))
@@ -76,7 +76,7 @@ func TestConcurrentUpdatesAreAllCounted(t *testing.T) {
 			})
 		}
 		writers.Wait()
-		if all := snapshot(t, mustOpen(t, location)); all.Budgets["k"].Attempts != 100 || all.Targets["t"].Breaker.Failures != 100 {
+		if all := snapshot(t, mustOpen(t, at)); all.Budgets["k"].Attempts != 100 || all.Targets["t"].Breaker.Failures != 100 {
 			t.Errorf("counted %d and %d of 100", all.Budgets["k"].Attempts, all.Targets["t"].Breaker.Failures)
 		}
 	})
@@ -84,8 +84,8 @@ func TestConcurrentUpdatesAreAllCounted(t *testing.T) {
 
 func TestRecordsAreKeptApartWhateverTheirNames(t *testing.T) {
 	names := []string{"a", "ab", `a"`, `{"key":"a"`, "<é>*", `a\`, "a,", strings.Repeat("long", peekRead)}
-	onEachStore(t, func(t *testing.T, location Location) {
-		store := mustOpen(t, location)
+	onEachStore(t, func(t *testing.T, at location.Location) {
+		store := mustOpen(t, at)
 		for i, name := range names {
 			for range i + 1 {
 				update(t, store, Scope{Key: policy.Key(name), Target: policy.TargetName(name)}, fail(false))
@@ -105,8 +105,8 @@ func TestRecordsAreKeptApartWhateverTheirNames(t *testing.T) {
 }
 
 func TestTroubledLastsUntilTheLastTargetRecovers(t *testing.T) {
-	onEachStore(t, func(t *testing.T, location Location) {
-		store := mustOpen(t, location)
+	onEachStore(t, func(t *testing.T, at location.Location) {
+		store := mustOpen(t, at)
 		succeed := func(records *Records, now time.Time) { records.Target = records.Target.Succeeded(policy.Call{}, now) }
 		for i, step := range []struct {
 			target policy.TargetName
@@ -122,8 +122,8 @@ func TestTroubledLastsUntilTheLastTargetRecovers(t *testing.T) {
 }
 
 func TestAnExpiredKeyStartsAfresh(t *testing.T) {
-	onEachStore(t, func(t *testing.T, location Location) {
-		store, scope := mustOpen(t, location), Scope{Key: "k"}
+	onEachStore(t, func(t *testing.T, at location.Location) {
+		store, scope := mustOpen(t, at), Scope{Key: "k"}
 		update(t, store, scope, func(records *Records, now time.Time) { fail(true)(records, now.Add(-25*time.Hour)) })
 		update(t, store, scope, fail(true))
 		if got := snapshot(t, store).Budgets["k"].Attempts; got != 1 {

@@ -128,7 +128,7 @@ func fillHistory(where string, runs int) (kept int, size int64, err error) {
 		err = past.Record(ctx, run)
 	}
 	if err == nil {
-		err = past.Each(ctx, history.Retention, func(*history.Run) { kept++ })
+		err = past.Each(ctx, history.Retention, func(history.Run) { kept++ })
 	}
 	if err == nil {
 		size, err = past.Size(ctx)
