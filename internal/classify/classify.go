@@ -3,32 +3,23 @@ package classify
 import (
 	"cmp"
 	"strings"
-	"time"
-
-	"retryx/internal/classify/wait"
 )
-
-// longestRateLimit is the wait from which a limit counts as a spent quota.
-const longestRateLimit = time.Hour
 
 // Classify judges a failed command. The user's rules are tried in order before
 // the built-in ones. When nothing fits, the class is Unknown.
 func Classify(f Failure, userRules []UserRule) Finding { return builtIn().classify(f, userRules) }
 
 func (t tables) classify(f Failure, userRules []UserRule) Finding {
-	r := read(t, messageLines(f.Profile.messagesOnStdout(f), f.Stderr))
+	r := read(t, messageLines(f.messagesOnStdout(), f.Stderr))
 	found, byUser := applyUserRules(f, userRules)
 	if !byUser {
 		found = r.judge(f)
 	}
 	found.RetryAfter = r.namedWait(found, f.Now)
-	if !byUser {
-		found = found.asUsageLimit()
+	if byUser {
+		return found
 	}
-	if !byUser && liftsSoon(found) {
-		found.Class, found.Code, found.Work = RateLimit, codeRateLimit, 0
-	}
-	return found
+	return found.asLimit()
 }
 
 // judge goes by the exit code where the output says nothing weightier.
@@ -73,42 +64,6 @@ func (r *reading) closingLine() int {
 		return at
 	}
 	return len(r.lines) - 1
-}
-
-// namedWait returns the wait that goes with the last error, or zero.
-func (r *reading) namedWait(found Finding, now time.Time) time.Duration {
-	if found.Code.Matches("CHECK.*") {
-		return 0 // whatever a test prints, no server is asking
-	}
-	last := lastMatched(r.matches, hint)
-	if last < 0 {
-		last = max(0, len(r.lines)-1)
-	}
-	scope := wait.Scope{
-		FirstLine: max(last-reasonReach, lastLine(r.roles[:last], startsOver, 0)+1),
-		Limited:   found.Class == RateLimit || found.SpentQuota(),
-	}
-	// A sentence must stand beside the error, or it may be progress: "please wait 10 minutes".
-	const beside = 2
-	if scope.FirstProseLine = last - beside; scope.Limited {
-		scope.FirstProseLine = scope.FirstLine
-	}
-	return wait.Named(r.text, scope, now)
-}
-
-// liftsSoon recognises a rate limit that is given as a quota or a refusal. Only
-// the wait tells, or the name of the metric.
-func liftsSoon(f Finding) bool {
-	switch {
-	case f.Code == "HTTP.403", f.Code.isStatus() && f.Class == InvalidRequest:
-		return f.RetryAfter > 0
-	case f.Code != codeQuotaSpent:
-		return false
-	case f.RetryAfter > 0:
-		return f.RetryAfter < longestRateLimit
-	default:
-		return strings.Contains(f.Evidence, "_per_minute") || strings.Contains(f.Evidence, "PerMinute")
-	}
 }
 
 func applyUserRules(f Failure, rules []UserRule) (Finding, bool) {

@@ -8,6 +8,20 @@ import (
 	"retryx/internal/suggest"
 )
 
+// The codes of what retryx finds out for itself, without reading a message.
+const (
+	CodeTimeout         Code = "TOOL.EXECUTION.TIMEOUT"
+	CodeCancelled       Code = "TOOL.EXECUTION.CANCELLED"
+	CodeNotFound        Code = "TOOL.EXECUTION.NOT_FOUND"
+	CodeNotExecutable   Code = "TOOL.EXECUTION.NOT_EXECUTABLE"
+	CodeOutputEmpty     Code = "OUTPUT.EMPTY"
+	CodeOutputNotJSON   Code = "OUTPUT.NOT_JSON"
+	CodeOutputInvalid   Code = "OUTPUT.INVALID"
+	CodeOutputNoMatch   Code = "OUTPUT.NO_MATCH"
+	CodeOutputForbidden Code = "OUTPUT.FORBIDDEN"
+	CodeAnswer          Code = "TOOL.ANSWER"
+)
+
 // CodeUsage is a command line that its program refuses.
 const CodeUsage Code = "REQUEST.USAGE"
 
@@ -75,7 +89,7 @@ func meanings() []meaning {
 		{class: Unknown, code: codeUserRule},
 	}
 	for _, rule := range builtIn().plainRules() {
-		all = append(all, meaning{rule.class, rule.code, rule.weight})
+		all = append(all, rule.meaning())
 	}
 	for _, rule := range slices.Concat(shellExits, CurlExits, WgetExits, RsyncExits) {
 		all = append(all, meaning{rule.Class, rule.Code, rule.Weight})

@@ -18,21 +18,24 @@ const (
 func (r *reading) candidates() []match {
 	matches := r.demoteByRole()
 	matches = slices.DeleteFunc(matches, r.survivedIn(matches))
-
+	// A passing fault is kept from far above only to explain what came of it.
 	matches = withoutDistant(matches, func(m match) bool { return m.weight >= reason || m.weight >= cause && m.transient() })
-
 	if slices.ContainsFunc(matches, func(m match) bool { return m.code == codeHookDeclined }) {
 		matches = slices.DeleteFunc(matches, r.quotesCommit)
 	}
-	return withoutDistant(r.withoutFallout(matches), func(m match) bool { return m.weight >= reason })
+	matches = r.withoutConsequences(matches)
+	return withoutDistant(matches, func(m match) bool { return m.weight >= reason })
 }
 
 // withoutDistant drops the matches that stand too far above the last one to be about the same failure.
 func withoutDistant(matches []match, reachesFar func(match) bool) []match {
 	last := lastMatched(matches, effect)
 	return slices.DeleteFunc(matches, func(m match) bool {
-		distance := last - m.end.Line
-		return m.weight < conclusive && distance > causeReach && (distance > reasonReach || !reachesFar(m))
+		reach := causeReach
+		if reachesFar(m) {
+			reach = reasonReach
+		}
+		return m.weight < conclusive && last-m.end.Line > reach
 	})
 }
 

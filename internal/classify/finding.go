@@ -1,5 +1,11 @@
 // Package classify judges a failed command: its exit status and output go in,
-// and a class, a code and the line that shows them come out.
+// and a class, a code and the line that shows them come out. It goes in steps:
+//
+//  1. output.go keeps the lines that may be messages.
+//  2. reading.go finds the rules (rules_*.go) that match them, and each line's role.
+//  3. demote.go and consequence.go lower or drop the matches that only look like the cause.
+//  4. weigh.go picks the heaviest of the rest, unless the exit code (profile.go) weighs more.
+//  5. excerpt.go, work.go and limit.go add the evidence, what was done, and the wait.
 package classify
 
 import (

@@ -45,32 +45,24 @@ func appendMessages(lines []string, text string) []string {
 // plain drops a stream's terminal codes. A carriage return ends a
 // line, so that progress never hides the message printed over it.
 func plain(stream []byte) string {
-	var text strings.Builder
-	filter := plaintext.Filter{To: &text}
-	text.Grow(len(stream))
-	if bytes.IndexByte(stream, '\r') >= 0 {
-		stream = bytes.ReplaceAll(bytes.ReplaceAll(stream, []byte("\r\n"), []byte{'\n'}), []byte{'\r'}, []byte{'\n'})
-	}
-	_, _ = filter.Write(stream)
-	return text.String()
+	stream = bytes.ReplaceAll(stream, []byte("\r\n"), []byte("\n"))
+	return plaintext.Of(bytes.ReplaceAll(stream, []byte("\r"), []byte("\n")))
 }
 
 // withoutLogPrefix drops what BuildKit ("#8 3.21 ", or "3.21 " in its summary)
 // or a CI log (a UTC timestamp) puts before each line of another program.
 func withoutLogPrefix(line string) string {
 	prefix, message, _ := strings.Cut(line, " ")
-	if withoutDigits(prefix) == "#" {
+	if trimDigits(prefix) == "#" {
 		prefix, message, _ = strings.Cut(message, " ")
 	}
-	if withoutDigits(prefix) == "." || strings.HasSuffix(prefix, "Z") && strings.Trim(prefix, "0123456789-:.T") == "Z" {
+	if trimDigits(prefix) == "." || strings.HasSuffix(prefix, "Z") && strings.Trim(prefix, "0123456789-:.T") == "Z" {
 		return message
 	}
 	return line
 }
 
-func withoutDigits(text string) string {
-	return strings.TrimFunc(text, func(r rune) bool { return '0' <= r && r <= '9' })
-}
+func trimDigits(text string) string { return strings.Trim(text, "0123456789") }
 
 // pointsAtCode recognises the carets that underline the source line above.
 func pointsAtCode(line string) bool {
@@ -81,7 +73,7 @@ func pointsAtCode(line string) bool {
 // subject and the options in a help text.
 func showsCode(line, previous string) bool {
 	body := unindent(line)
-	if gutter, _, ok := strings.Cut(body, " | "); ok && gutter != "" && withoutDigits(strings.TrimPrefix(gutter, "> ")) == "" {
+	if gutter, _, ok := strings.Cut(body, " | "); ok && gutter != "" && trimDigits(strings.TrimPrefix(gutter, "> ")) == "" {
 		return true
 	}
 	if body == line {

@@ -97,8 +97,8 @@ func ExitText(exitCode int) string {
 	return strconv.Itoa(exitCode)
 }
 
-func (p Profile) messagesOnStdout(f Failure) []byte {
-	if p.ErrorBodyExit != 0 && f.ExitCode != p.ErrorBodyExit {
+func (f Failure) messagesOnStdout() []byte {
+	if exit := f.Profile.ErrorBodyExit; exit != 0 && f.ExitCode != exit {
 		return nil
 	}
 	return f.Stdout

@@ -58,12 +58,12 @@ func read(rules tables, lines []string) *reading {
 
 func (r *reading) addRules(rules []rule) {
 	for _, rule := range rules {
-		r.text.Find(rule.phrases, func(at phrase.Match) { r.add(rule.class, rule.code, rule.weight, at) })
+		r.text.Find(rule.phrases, func(at phrase.Match) { r.add(rule.meaning(), at.Start, at.End) })
 	}
 }
 
-func (r *reading) add(class Class, code Code, weight weight, at phrase.Match) {
-	r.matches = append(r.matches, match{meaning: meaning{class, code, weight}, start: at.Start, end: at.End})
+func (r *reading) add(m meaning, start, end phrase.Position) {
+	r.matches = append(r.matches, match{meaning: m, start: start, end: end})
 }
 
 func (r *reading) addNumbered(rule numberedRule, at phrase.Match) {
@@ -72,7 +72,7 @@ func (r *reading) addNumbered(rule numberedRule, at phrase.Match) {
 	after := strings.TrimLeft(from, "0123456789")
 	number, err := strconv.Atoi(from[:len(from)-len(after)])
 	if class, code := rule.lookUp(number); err == nil && class != "" && !countsSomething(before, after) {
-		r.add(class, code, rule.weight, at)
+		r.add(meaning{class, code, rule.weight}, at.Start, at.End)
 	}
 }
 
@@ -95,8 +95,7 @@ func (r *reading) addShapes(rule rule) {
 	shape := regexp.MustCompile(strings.Join(rule.phrases, "|"))
 	for at := max(0, len(r.lines)-shapeLines); at < len(r.lines); at++ {
 		if found := shape.FindStringIndex(r.lines[at][:min(shapeBytes, len(r.lines[at]))]); found != nil {
-			start, end := phrase.Position{Line: at}, phrase.Position{Line: at, Column: found[1]}
-			r.add(rule.class, rule.code, rule.weight, phrase.Match{Start: start, End: end})
+			r.add(rule.meaning(), phrase.Position{Line: at}, phrase.Position{Line: at, Column: found[1]})
 		}
 	}
 }

@@ -67,6 +67,8 @@ type rule struct {
 	nearMisses nearMisses
 }
 
+func (r rule) meaning() meaning { return meaning{r.class, r.code, r.weight} }
+
 // numberedRule is a rule whose meaning depends on the last number in its phrase.
 type numberedRule struct {
 	lookUp  func(number int) (Class, Code)

@@ -130,5 +130,5 @@ func failedTests(count int) (Class, Code) {
 
 func (c Code) isStatus() bool {
 	digits, ok := strings.CutPrefix(string(c), statusPrefix)
-	return ok && len(digits) == 3 && withoutDigits(digits) == ""
+	return ok && len(digits) == 3 && trimDigits(digits) == ""
 }

@@ -18,8 +18,10 @@ type Selectors struct {
 
 type selector struct {
 	text  string
-	match func(Finding, Failure) bool
+	match matcher
 }
+
+type matcher func(Finding, Failure) bool
 
 // ParseSelectors reads a comma-separated list. extraCodes are known beside the
 // built-in ones.
@@ -42,18 +44,22 @@ func ParseSelectors(list string, extraCodes []Code) (Selectors, error) {
 func OfVerdicts(verdicts ...Verdict) Selectors {
 	var chosen Selectors
 	for _, verdict := range verdicts {
-		chosen.list = append(chosen.list, selector{string(verdict), func(found Finding, _ Failure) bool { return found.Class.Verdict() == verdict }})
+		chosen.list = append(chosen.list, ofVerdict(verdict))
 	}
 	return chosen
 }
 
-// Specific drops the selectors that choose more than transient failures wholesale.
+func ofVerdict(verdict Verdict) selector {
+	return selector{string(verdict), func(found Finding, _ Failure) bool { return found.Class.Verdict() == verdict }}
+}
+
+// Specific drops the selectors "permanent" and "unknown", and narrows "any" to "transient".
 func (s Selectors) Specific() Selectors {
 	var specific Selectors
 	for _, one := range s.list {
 		switch Verdict(strings.ToLower(one.text)) {
 		case "any":
-			specific.list = append(specific.list, OfVerdicts(Transient).list...)
+			specific.list = append(specific.list, ofVerdict(Transient))
 		case Permanent, Unrecognised:
 		default:
 			specific.list = append(specific.list, one)
@@ -76,12 +82,12 @@ func (s Selectors) String() string {
 	return strings.Join(texts, ",")
 }
 
-func parseSelector(text string, extraCodes []Code) (func(Finding, Failure) bool, error) {
+func parseSelector(text string, extraCodes []Code) (matcher, error) {
 	switch name := strings.ToLower(text); {
 	case name == "any":
 		return func(Finding, Failure) bool { return true }, nil
 	case Verdict(name) == Transient, Verdict(name) == Permanent:
-		return func(found Finding, _ Failure) bool { return found.Class.Verdict() == Verdict(name) }, nil
+		return ofVerdict(Verdict(name)).match, nil
 	case slices.Contains(Classes(), Class(name)):
 		return func(found Finding, _ Failure) bool { return found.Class == Class(name) }, nil
 	case strings.HasPrefix(name, "exit:"):

@@ -40,18 +40,14 @@ func (c Code) turnsAway() bool {
 
 // work reads what became of the work from the lines around the cause.
 func (r *reading) work(best match) Work {
-	roles := r.roles[best.start.Line]
 	switch {
-	case best.permanent():
-		if best.class != Auth && r.hasRoleNear(saysExists, best, causeReach) {
-			return WorkExists
-		}
-		return 0
+	case best.permanent() && best.class != Auth && r.hasRoleNear(saysExists, best, causeReach):
+		return WorkExists
 	case !best.transient():
 		return 0
 	case best.weight < symptom, best.ambiguous, r.anyFollowsRequest(), r.wentOnAfter(best):
 		return WorkInDoubt
-	case roles&connects != 0 && !best.code.isStatus():
+	case r.roles[best.start.Line]&connects != 0 && !best.code.isStatus():
 		return WorkNotBegun
 	default:
 		return 0
@@ -75,13 +71,17 @@ func (r *reading) followsRequest(m match) bool {
 	if m.code.isStatus() {
 		return m.class == ServerError && m.weight >= symptom && !m.code.turnsAway()
 	}
-	afterConnecting := m.weight >= effect && slices.Contains([]Code{
+	dropped := m.weight >= effect && slices.Contains([]Code{
 		"NET.RESET", "NET.CLOSED", "NET.TRUNCATED", "NET.HTTP2", "TIMEOUT.READ", "TLS.INTERRUPTED", "SSH.DISCONNECTED",
-	}, m.code) || m.weight >= cause && m.class == Timeout
-	return afterConnecting && r.roles[m.start.Line]&connects == 0 && !slices.ContainsFunc(r.matches, func(other match) bool {
-		// "dial tcp: i/o timeout" holds the words of a read that timed out, and
-		// curl has one exit code for all its timeouts.
-		holds := !m.start.Before(other.start) && m.start.Before(other.end) || m.code == "TIMEOUT.DEADLINE"
-		return holds && other.start.Line == m.start.Line && other.code.turnsAway() && !other.ambiguous
-	})
+	}, m.code)
+	timedOut := m.weight >= cause && m.class == Timeout
+	return (dropped || timedOut) && r.roles[m.start.Line]&connects == 0 && !slices.ContainsFunc(r.matches, m.isPartOfTurningAway)
+}
+
+// isPartOfTurningAway reports whether other, on m's line, shows that m came before any request.
+// "dial tcp: i/o timeout" holds the words of a read that timed out, and curl has
+// one exit code for all its timeouts.
+func (m match) isPartOfTurningAway(other match) bool {
+	within := !m.start.Before(other.start) && m.start.Before(other.end)
+	return (within || m.code == "TIMEOUT.DEADLINE") && other.start.Line == m.start.Line && other.code.turnsAway() && !other.ambiguous
 }

@@ -50,11 +50,8 @@ func (t *Text) parse(phrase string) bool {
 
 // cutPart cuts off a mark, a list of choices, or the plain words up to either.
 func cutPart(phrase string) (part, rest string) {
-	mark := 0
-	for mark < len(phrase) && phrase[mark] != '|' && phrase[mark] != '#' && phrase[mark] != '~' && phrase[mark] != '*' {
-		mark++
-	}
-	if mark == len(phrase) {
+	mark := strings.IndexAny(phrase, "|#~*")
+	if mark < 0 {
 		return phrase, ""
 	}
 	if space := strings.LastIndexByte(phrase[:mark], ' '); space >= 0 {

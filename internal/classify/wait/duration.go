@@ -35,10 +35,10 @@ var units = []struct {
 // duration, or a number of bareUnit. It is zero if there is none, or it is long over.
 func parseWait(text string, bareUnit time.Duration, now time.Time) time.Duration {
 	text = valueOf(text)
-	moment, isMoment := parseMoment(text, now)
-	if isMoment && now.Sub(moment) >= justPast {
-		return 0
-	} else if isMoment {
+	if moment, ok := parseMoment(text, now); ok {
+		if now.Sub(moment) >= justPast {
+			return 0
+		}
 		return min(max(time.Millisecond, moment.Sub(now)), longestWait)
 	}
 	if wait := parseDuration(strings.ToLower(text)); wait > 0 {

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// withoutFallout drops the lasting failures that only came of a passing one.
-func (r *reading) withoutFallout(matches []match) []match {
+// withoutConsequences drops the lasting failures that only came of a passing one.
+func (r *reading) withoutConsequences(matches []match) []match {
 	var failures []match
 	firstCompileError := len(r.lines)
 	for _, m := range matches {
@@ -16,14 +16,20 @@ func (r *reading) withoutFallout(matches []match) []match {
 			failures = append(failures, m)
 		}
 	}
+	// From a compiler's first error on, a fault's name may be quoted source.
+	beforeCompiling := slices.DeleteFunc(slices.Clone(failures), func(failure match) bool {
+		return failure.weight < cause || failure.start.Line >= firstCompileError
+	})
 	return slices.DeleteFunc(matches, func(m match) bool {
-		if m.transient() && m.class != MalformedOutput || m.weight > cause && m.code != codeCompile {
+		explainsIt := func(failure match) bool { return r.explains(failure, m) }
+		switch {
+		case m.transient() && m.class != MalformedOutput:
 			return false
+		case m.weight <= cause:
+			return slices.ContainsFunc(failures, explainsIt)
+		default:
+			return m.code == codeCompile && slices.ContainsFunc(beforeCompiling, explainsIt)
 		}
-		return slices.ContainsFunc(failures, func(failure match) bool {
-			// From a compiler's first error on, a fault's name may be quoted source.
-			return (m.weight <= cause || failure.weight >= cause && failure.start.Line < firstCompileError) && r.explains(failure, m)
-		})
 	})
 }
 
