@@ -1,6 +1,7 @@
 package wait
 
 import (
+	"regexp"
 	"strings"
 	"time"
 )
@@ -50,11 +51,10 @@ func cutWeekday(lower string) (weekday time.Weekday, rest string, found bool) {
 }
 
 func namedZone(text string, fallback *time.Location) (*time.Location, bool) {
-	_, rest, named := strings.Cut(text, "m (")
-	if !named {
+	named := regexp.MustCompile(`(?i)\d ?[ap]m \(([^)]*)`).FindStringSubmatch(text)
+	if named == nil {
 		return fallback, true
 	}
-	name, _, _ := strings.Cut(rest, ")")
-	zone, err := time.LoadLocation(name)
+	zone, err := time.LoadLocation(named[1])
 	return zone, err == nil
 }

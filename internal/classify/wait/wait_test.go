@@ -73,6 +73,8 @@ func TestNamedWaits(t *testing.T) {
 		"resets Mar 5 at 12pm (UTC)":                   day,
 		fmt.Sprint("limit reached|", testNow.Unix()-5): time.Millisecond,
 		"resets Mar 6, 12pm":                           2 * day,
+		"resets 3:00 PM (Nowhere/Land)":                0,
+		"resets 3pm\nAsk your team (see the docs)":     3 * time.Hour,
 		"resets 3pm (Nowhere/Land)":                    0,
 		"Retrying in 30 seconds":                       0,
 		"connection reset\n2030-03-04 13:00:00 done":   0,
