@@ -33,13 +33,13 @@ func findKnown(known []secret, s string) []span {
 		return nil
 	}
 	var found []span
-	reading := lettersOf(s, false)
+	reading := lettersOf(s, "")
 	letters := string(reading.text)
 	for _, k := range known {
 		found = append(found, k.confirm(s, k.text, occurrences(s, k.text))...)
 		// A short word would be found across the gaps between other words.
 		if len(k.letters) >= shortestDistinct || len(k.letters) >= shortestValue && k.letters != k.text {
-			found = append(found, k.confirm(s, k.letters, reading.inSource(occurrences(letters, k.letters)...))...)
+			found = append(found, k.confirm(s, k.letters, reading.inSource(occurrences(letters, k.letters)))...)
 		}
 	}
 	return found
@@ -83,8 +83,12 @@ func insideWord(s string, at span) bool {
 	return strings.ContainsAny(s[max(0, at.start-1):at.start]+s[at.end:min(len(s), at.end+1)], alphanumerics)
 }
 
-// secretBound stands before and after each secret in the index.
-const secretBound = "\x00"
+const (
+	// secretBound stands before and after each secret in the index.
+	secretBound = "\x00"
+	// cutMark stands where a text may have been cut.
+	cutMark = "\n"
+)
 
 func indexPieces(known []secret) *suffixarray.Index {
 	all := []byte(secretBound)
@@ -97,7 +101,7 @@ func indexPieces(known []secret) *suffixarray.Index {
 // findPieces finds the pieces of secrets in s that are more than chance, each as a whole word.
 func findPieces(index *suffixarray.Index, s string) []span {
 	known := func(piece string) bool { return index.Lookup([]byte(piece), 1) != nil }
-	reading := lettersOf(s, true)
+	reading := lettersOf(s, cutMark)
 	letters := cutMark + string(reading.text) + cutMark
 	var found []span
 	for start := 1; start+shortestAtCut < len(letters); start++ {
@@ -124,5 +128,5 @@ func findPieces(index *suffixarray.Index, s string) []span {
 			start = max(start, end-longestLookup/2)
 		}
 	}
-	return widen(s, reading.inSource(found...), alphanumerics)
+	return widen(s, reading.inSource(found), alphanumerics)
 }

@@ -12,6 +12,8 @@ const (
 	shortestValue  = 3
 	base64Alphabet = alphanumerics + "+/_-"
 	alphanumerics  = capitals + "abcdefghijklmnopqrstuvwxyz" + digits
+	capitals       = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	digits         = "0123456789"
 )
 
 // secretSet holds secrets by their text.
@@ -39,7 +41,7 @@ func (set secretSet) addSpans(s string, spans []span) {
 	for _, at := range spans {
 		// A lone user name in a URL is hidden there, but is often part of the path too.
 		loneUser := strings.HasPrefix(s[at.end:], "@") && strings.HasSuffix(s[:at.start], "://") && !strings.Contains(at.of(s), ":")
-		if loneUser && !looksGenerated(at.of(s)) {
+		if at.start == at.end || loneUser && !looksGenerated(at.of(s)) {
 			continue
 		}
 		set.addWithParts(at.of(s))
@@ -48,7 +50,7 @@ func (set secretSet) addSpans(s string, spans []span) {
 		if strings.HasSuffix(s[:at.start], "=") {
 			stops += " \t"
 		}
-		set.add(s[at.start:endOfValue(s[:at.end], at.start, stops)])
+		set.add(upTo(s[:at.end], at.start, stops).of(s))
 	}
 }
 
@@ -79,13 +81,8 @@ func (set secretSet) add(value string) {
 		if _, added := set[text]; added || len(text) < shortestValue || isSetting(text) {
 			continue
 		}
-		letters := lettersOf(text, false)
-		edges := text
-		if len(letters.text) > 0 {
-			inner := letters.inSource(span{0, len(letters.text)})[0]
-			edges = text[:inner.start] + text[inner.end:]
-		}
-		set[text] = secret{text, string(letters.text), strings.Join(strings.Fields(edges), "")}
+		before, after, _ := strings.Cut(text, strings.TrimFunc(text, func(r rune) bool { return !isLetter(r) }))
+		set[text] = secret{text, only(text, isLetter), strings.Join(strings.Fields(before+after), "")}
 		set.addBase64(text)
 	}
 }
@@ -96,7 +93,7 @@ func (set secretSet) addBase64(value string) {
 	for lead := range 3 {
 		aligned := value[lead:]
 		if text := base64.StdEncoding.EncodeToString([]byte(aligned[:len(aligned)/3*3])); len(text) >= shortestDistinct {
-			set[text] = secret{text, string(lettersOf(text, false).text), base64Alphabet}
+			set[text] = secret{text, only(text, isLetter), base64Alphabet}
 		}
 	}
 }

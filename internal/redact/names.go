@@ -8,10 +8,13 @@ import (
 	"retryx/internal/command"
 )
 
+// secretStems mark a name wherever they stand, as in PGPASSWORD.
+var secretStems = []string{
+	"password", "passwd", "passphrase", "secret", "token", "apikey", "accesskey", "privatekey", "accountkey",
+	"credential", "authorization", "cookie", "webhook", "signature", "sshpass", "sessionid", "connectionstring",
+}
+
 const (
-	// secretStems mark a name wherever they stand, as in PGPASSWORD.
-	secretStems = "password passwd passphrase secret token apikey accesskey privatekey accountkey " +
-		"credential authorization cookie webhook signature sshpass sessionid connectionstring"
 	// secretWords are too short to be told apart inside another word.
 	secretWords command.Words = "pass pw pwd pat auth sig jwt dsn creds otp psk bearer storepass keypass passin passout"
 	// A name that ends in one of these says something about a secret without holding it.
@@ -22,6 +25,8 @@ const (
 	switchOpenings command.Words = "no ask with use skip max tokenizer tokenizers"
 	// These keys are no credentials.
 	harmlessKeys command.Words = "cache public pub primary foreign sort partition idempotency host object retryx"
+	// In a query or a form these names hold a secret too.
+	parameterNames command.Words = "key code ticket session hmac"
 	// These values turn something on or off.
 	settings command.Words = "0 1 true false yes no on off none null nil undefined"
 
@@ -43,14 +48,18 @@ func isSecretName(name string) bool {
 	}
 	last, whole := words[len(words)-1], strings.Join(words, "")
 	switch {
-	case containsOneOf(whole, "secretid sessionid webhookurl"):
+	case containsOneOf(whole, "secretid", "sessionid", "webhookurl"):
 		return true
 	case aboutEndings.Has(last):
 		return false
 	case len(words) > 1 && (last == "key" || last == "keys"):
 		return !harmlessKeys.Has(words[len(words)-2])
 	}
-	return containsOneOf(whole, secretStems) || slices.ContainsFunc(words, secretWords.Has)
+	return containsOneOf(whole, secretStems...) || slices.ContainsFunc(words, secretWords.Has)
+}
+
+func isSecretParameter(name string) bool {
+	return parameterNames.Has(strings.ToLower(name)) || isSecretName(name)
 }
 
 func wordsOf(name string) []string {
@@ -61,13 +70,8 @@ func wordsOf(name string) []string {
 	return words
 }
 
-func containsOneOf(s, list string) bool {
-	for entry := range strings.SplitSeq(list, " ") {
-		if strings.Contains(s, entry) {
-			return true
-		}
-	}
-	return false
+func containsOneOf(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
 
 // holdsSecret reports whether NAME=value gives a secret away.

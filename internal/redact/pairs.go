@@ -1,115 +1,96 @@
 package redact
 
-import (
-	"strings"
-
-	"retryx/internal/command"
-)
+import "strings"
 
 const (
 	spaces = " \t\r\n"
 	quotes = "\"'`"
-	// In a query these names hold a secret too.
-	queryNames command.Words = "key code ticket session hmac"
-	// The values of these headers run over several words.
-	credentialHeaders command.Words = "authorization proxy-authorization cookie set-cookie"
-	// longestPlainValue bounds the look at a value that may prove harmless, so that
-	// a text made of such pairs is still read in linear time.
-	longestPlainValue = 256
+
+	// A pair's pattern ends where its value begins. Its groups are the quote
+	// that opened before the name, if any, which also ends the value; and the name.
+	pairName = `(["'\x60]?)([\w.-]+)`
+	nameEnd  = `[ \t"'\x60\\\]]`
+	// In `TOKEN= make` the value is empty.
+	equals = `(?:=>?|` + nameEnd + `+=>?[ \t]*)`
+	colon  = nameEnd + `*:[ \t]*`
 )
 
-// pairStart is a name, whatever closes it, its sign and any blanks after that.
-var pairStart = pattern{needs: "=:", source: `([\w.-]+)([ \t"'\x60\\\]]*)(=>?|:)([ \t]*)`}
-
-// pair is a name and its "=" or ":" in a text.
-type pair struct {
-	text, name string
-	// before is the character in front of the name; a newline at the start of the text.
-	before string
-	colon  bool
-	// start is the place of the name, and value that of the value.
-	start, value int
-}
-
-// inPairs finds the secrets in name=value and name: value, which covers
-// assignments, queries, connection strings, headers, JSON and YAML.
-func inPairs(s string) []span {
-	var found []span
-	done := 0
-	for _, m := range pairStart.findAll(s) {
-		if m.span(3).start < done {
-			continue
+var pairRules = []rule{{
+	match: pattern{keywords: []string{"?", "&"}, source: `[?&]` + pairName + equals},
+	secret: func(m match) span {
+		if !isSecretParameter(m.group(2)) {
+			return span{}
 		}
-		if value, secret := newPair(m).secret(); secret {
-			found, done = append(found, value), value.end
-		}
-	}
-	return found
+		return upTo(m.text, m.span(0).end, spaces+quotes+"&")
+	},
+	masks:  []string{"/a?page=2&access_token=«abc»&x=1", "/v1?key=«abc» failed"},
+	spares: []string{"/a?page=2", `Get "/a?token=": refused`},
+}, {
+	// A connection string's values may hold spaces.
+	match:  pattern{keywords: []string{";"}, source: `;` + pairName + equals},
+	secret: func(m match) span { return secretValue(m, ";\r\n"+quotes) },
+	masks:  []string{"Server=db;Uid=me;Pwd=«two words»;Encrypt=yes"},
+	spares: []string{"Server=db;Encrypt=yes"},
+}, {
+	match:  pattern{keywords: []string{"="}, source: `[?&;]?` + pairName + equals},
+	unless: pattern{source: `^[?&;][\w.-]`},
+	secret: func(m match) span { return secretValue(m, spaces) },
+	masks:  []string{"PGPASSWORD=«hunter» DB_PASS='«a b»' make", `password = "«hunter»"`, "-e 'TOKEN=«abc»'"},
+	spares: []string{"PWD=/srv/app TOKEN= make key=value USE_TOKEN=true"},
+}, {
+	// The values of these headers run over several words.
+	match:  pattern{keywords: []string{"authorization", "cookie"}, source: `(?:^|(["'\x60])|[^\w.-])(?i:(?:proxy-)?authorization|(?:set-)?cookie)` + colon},
+	secret: func(m match) span { return valueAt(m.text, m.span(0).end, "\r\n"+m.group(1)) },
+	masks:  []string{"> Authorization: «Basic dTpw»\r\n> Accept: */*", "-H 'Cookie: «a=b; c=d»' example.com"},
+	spares: []string{"authorization failed: try again"},
+}, {
+	match: pattern{keywords: []string{":"}, source: `/?` + pairName + colon},
+	// A path that ends in such a word is followed by a cause, and PASS by a test's name.
+	unless: pattern{source: `^/[\w.-]|^/?["'\x60]?PASS[^\w.-]`},
+	secret: func(m match) span { return valueIf(m.text, m.span(0).end, spaces+",}"+m.group(1), m.isField) },
+	masks:  []string{`{"token":"«a\"b»"}`, `"{\"password\":\"«x»\"}"`, "db:\n  password: «hunter»", "bad token: «abc123» for me"},
+	spares: []string{"invalid token: expired", `{"auth": {"ok": true}}`, "auth:8080", "token_test.go:41: boom", "--- PASS: TestHTTP2"},
+}, {
+	match: pattern{keywords: []string{"bearer", "basic"}, source: `(?:\b(?:(?i:bearer)|Basic)(?:["'\x60][,\s][ \t]*|[ \t]+))+([\w+/.~=-]+)`},
+	secret: func(m match) span {
+		return m.last().onlyIf(looksGenerated(m.group(1)) || switches(m.group(1)) > 1)
+	},
+	masks:  []string{"sent Bearer «abc123.def» to it"},
+	spares: []string{"Basic authentication is not supported; use a Bearer token"},
+}}
+
+func secretValue(m match, stops string) span {
+	return valueIf(m.text, m.span(0).end, stops+m.group(1), func(value span) bool { return holdsSecret(m.group(2), value.of(m.text)) })
 }
 
-func newPair(m match) pair {
-	p := pair{text: m.text, name: m.group(1), before: "\n", colon: m.group(3) == ":", start: m.span(1).start, value: m.span(4).end}
-	if p.start > 0 {
-		p.before = m.text[p.start-1 : p.start]
-	}
-	// In `TOKEN= make` the value is empty.
-	if !p.colon && m.group(2) == "" {
-		p.value = m.span(3).end
-	}
-	return p
-}
-
-func (p pair) secret() (span, bool) {
-	lower, secretName := strings.ToLower(p.name), isSecretName(p.name)
-	// A quote that opened before the name ends the value.
-	closing := ""
-	if strings.Contains(quotes, p.before) {
-		closing = p.before
-	}
-	switch {
-	case !p.colon && strings.ContainsAny(p.before, "?&") && (secretName || queryNames.Has(lower)):
-		return span{p.value, endOfValue(p.text, p.value, spaces+quotes+"&")}, true
-	case !secretName && lower != "key":
-		return span{}, false
-	case !p.colon && p.before == ";":
-		// A connection string's values may hold spaces.
-		return p.valueUpTo(";\r\n" + quotes)
-	case !p.colon:
-		return p.valueUpTo(spaces + closing)
-	case credentialHeaders.Has(lower):
-		return valueAt(p.text, p.value, "\r\n"+closing), true
-	}
-	return p.valueUpTo(spaces + ",}" + closing)
-}
-
-// valueUpTo reads p's value if its beginning is judged secret.
-func (p pair) valueUpTo(stops string) (span, bool) {
-	beginning := valueAt(p.text[:min(len(p.text), p.value+longestPlainValue)], p.value, stops)
-	if !holdsSecret(p.name, beginning.of(p.text)) || p.colon && !p.isField(beginning) {
-		return span{}, false
-	}
-	return valueAt(p.text, p.value, stops), true
-}
-
-// place is host:port or file:line.
-var place = pattern{source: `^(?:[\w-]*\.[\w.-]*: *\d.*|[\w-]+:\d{1,5})$`}
+// notAField is a name and value that are a clause of a message, host:port or file:line.
+var notAField = pattern{source: `:$|^[\w-]*\.[\w.-]*: *\d.*$|^[\w-]+:\d{1,5}$`}
 
 // isField tells `token: abc123` from "cannot fetch token: connection refused".
-func (p pair) isField(at span) bool {
-	value, quoted := at.of(p.text), at.start > p.value
+func (m match) isField(at span) bool {
+	s, name, value, quoted := m.text, m.group(2), at.of(m.text), at.start > m.span(0).end
 	switch {
-	// A path that ends in such a word is followed by a cause, and PASS by a test's name.
-	case p.before == "/", p.name == "PASS", strings.Contains(value, "://"), !quoted && strings.ContainsAny(value[:1], "{[:"):
+	case !holdsSecret(name, value), strings.Contains(value, "://"), !quoted && strings.ContainsAny(value[:1], "{[:"):
 		return false
-	case quoted, strings.Contains(quotes, p.before):
+	case quoted, m.group(1) != "":
 		return true
-	case strings.HasSuffix(value, ":"), place.regexp().MatchString(p.text[p.start:at.end]):
+	case notAField.in(s[m.span(2).start:at.end]):
 		return false
 	}
-	lead := strings.TrimRight(p.text[:p.start], " \t<>-")
+	lead := strings.TrimRight(s[:m.span(2).start], " \t<>-")
 	opensLine := lead == "" || strings.HasSuffix(lead, "\n")
-	endsLine := at.end == len(p.text) || p.text[at.end] == '\r' || p.text[at.end] == '\n'
-	return looksGenerated(value) || endsLine && (opensLine || len(wordsOf(p.name)) > 1 || strings.EqualFold(p.name, "password"))
+	endsLine := at.end == len(s) || s[at.end] == '\r' || s[at.end] == '\n'
+	return looksGenerated(value) || endsLine && (opensLine || len(wordsOf(name)) > 1 || strings.EqualFold(name, "password"))
+}
+
+// valueIf is valueAt if the start of the value is judged secret. Reading no more
+// than that keeps the time linear in a text that is made of harmless values.
+func valueIf(s string, at int, stops string, isSecret func(span) bool) span {
+	const longestStart = 256
+	if !isSecret(valueAt(s[:min(len(s), at+longestStart)], at, stops)) {
+		return span{}
+	}
+	return valueAt(s, at, stops)
 }
 
 // valueAt reads the value that begins at at: what stands between quotes, or else
@@ -121,17 +102,18 @@ func valueAt(s string, at int, stops string) span {
 		value, _, _ = strings.Cut(value, "\n")
 		return span{at + 2, at + 2 + len(value)}
 	case at < len(s) && strings.Contains(quotes, s[at:at+1]):
-		return span{at + 1, endOfValue(s, at+1, s[at:at+1]+"\n")}
+		return upTo(s, at+1, s[at:at+1]+"\n")
 	}
-	return span{at, endOfValue(s, at, stops)}
+	return upTo(s, at, stops)
 }
 
-// endOfValue finds the first of stops that is not escaped by a backslash.
-func endOfValue(s string, at int, stops string) int {
-	for ; at < len(s) && strings.IndexByte(stops, s[at]) < 0; at++ {
-		if s[at] == '\\' && at+1 < len(s) && s[at+1] != '\n' {
-			at++
+// upTo reads from start to the first of stops that is not escaped by a backslash.
+func upTo(s string, start int, stops string) span {
+	end := start
+	for ; end < len(s) && strings.IndexByte(stops, s[end]) < 0; end++ {
+		if s[end] == '\\' && end+1 < len(s) && s[end+1] != '\n' {
+			end++
 		}
 	}
-	return at
+	return span{start, end}
 }

@@ -85,7 +85,7 @@ func BenchmarkFirstUse(b *testing.B) {
 
 // BenchmarkRepetition shows linear time on the texts that invite a scanner to go back.
 func BenchmarkRepetition(b *testing.B) {
-	for _, unit := range []string{"a", "=", " ", "token:", "key=", `token:\"`, "a://", "a:b@", "--token ", "curl -u'", "sk-", "Bearer ", "aB1/"} {
+	for _, unit := range []string{"a", "=", " ", "token:", "key=", `token:\"`, "a://", "a:b@", "--token ", "curl -u'", "sk-", "Bearer ", "aB1/", "?a=", "--token[", "curl -d key"} {
 		text := strings.Repeat(unit, 64<<10/len(unit))
 		b.Run(unit, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))

@@ -8,14 +8,6 @@ import (
 	"unicode/utf8"
 )
 
-// mostLayers bounds how many layers of escaping are undone.
-const mostLayers = 8
-
-// escape is a colour code, a backslash escape, a URL's escape or a character reference.
-var escape = pattern{needs: "\x1b\\%&", source: `\x1b(?:\[[0-?]*[ -/]*[@-~]|\([A-Z])|` +
-	`\\(?:u([[:xdigit:]]{4})|U([[:xdigit:]]{8})|u\{([[:xdigit:]]+)\}|x([[:xdigit:]]{2})|([0-3][0-7]{2})|([abeEfnrtv[:punct:] ]))|` +
-	`%([[:xdigit:]]{2})|&(?:#[xX]([[:xdigit:]]+)|#(\d+)|amp|lt|gt|quot|apos);`}
-
 // reading is a text made from a source text.
 type reading struct {
 	text []byte
@@ -37,7 +29,7 @@ func (r *reading) copy(source string, part span) {
 }
 
 // inSource turns places in the reading into places in its source.
-func (r *reading) inSource(spans ...span) []span {
+func (r *reading) inSource(spans []span) []span {
 	var found []span
 	for _, at := range spans {
 		if at.start < at.end {
@@ -47,8 +39,40 @@ func (r *reading) inSource(spans ...span) []span {
 	return found
 }
 
+// escape is a terminal code, a backslash escape, a URL's escape or a character reference.
+var escape = pattern{keywords: []string{"\x1b", "\\", "%", "&"}, source: `\x1b(?:\[[0-?]*[ -/]*[@-~]|\([A-Z])|` +
+	`\\(?:u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|u\{[[:xdigit:]]+\}|x[[:xdigit:]]{2}|[0-3][0-7]{2}|[abeEfnrtv[:punct:] ])|` +
+	`%[[:xdigit:]]{2}|&(?:#[xX][[:xdigit:]]+|#\d+|amp|lt|gt|quot|apos);`}
+
+// meaning returns what a match of escape stands for.
+func meaning(code string) string {
+	number := func(base int) rune {
+		value, _ := strconv.ParseInt(strings.Trim(code, `\%&#xXuU{};`), base, 32)
+		return rune(value)
+	}
+	switch {
+	case code[0] == '\x1b':
+		return ""
+	case len(code) == len(`\n`):
+		if at := strings.IndexByte("abeEfnrtv", code[1]); at >= 0 {
+			return "\a\b\x1b\x1b\f\n\r\t\v"[at : at+1]
+		}
+		return code[1:]
+	case code[0] == '%', code[1] == 'x':
+		return string([]byte{byte(number(16))})
+	case unicode.IsDigit(rune(code[1])):
+		return string([]byte{byte(number(8))})
+	case code[0] == '\\', strings.ContainsAny(code, "xX"):
+		return string(number(16))
+	case code[1] == '#':
+		return string(number(10))
+	}
+	return map[string]string{"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": `"`, "&apos;": "'"}[code]
+}
+
 // unescape undoes all escapes in s, layer by layer.
 func unescape(s string) (plain string, layers []reading) {
+	const mostLayers = 8
 	for len(layers) < mostLayers {
 		matches := escape.findAll(s)
 		if matches == nil {
@@ -58,7 +82,7 @@ func unescape(s string) (plain string, layers []reading) {
 		done := 0
 		for _, m := range matches {
 			layer.copy(s, span{done, m.span(0).start})
-			layer.add(meaning(m), m.span(0))
+			layer.add(meaning(m.group(0)), m.span(0))
 			done = m.span(0).end
 		}
 		layer.copy(s, span{done, len(s)})
@@ -67,62 +91,40 @@ func unescape(s string) (plain string, layers []reading) {
 	return s, layers
 }
 
-// meaning returns what a match of escape stands for.
-func meaning(m match) string {
-	number := func(text string, base int) int32 {
-		value, _ := strconv.ParseInt(text, base, 32)
-		return int32(value)
-	}
-	character, octet := m.group(1)+m.group(2)+m.group(3)+m.group(8), m.group(4)+m.group(7)
-	switch {
-	case m.group(0)[0] == '\x1b':
-		return ""
-	case character != "":
-		return string(number(character, 16))
-	case m.group(9) != "":
-		return string(number(m.group(9), 10))
-	case octet != "":
-		return string([]byte{byte(number(octet, 16))})
-	case m.group(5) != "":
-		return string([]byte{byte(number(m.group(5), 8))})
-	case m.group(6) == "":
-		return map[string]string{"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": `"`, "&apos;": "'"}[m.group(0)]
-	}
-	if at := strings.Index("abeEfnrtv", m.group(6)); at >= 0 {
-		return "\a\b\x1b\x1b\f\n\r\t\v"[at : at+1]
-	}
-	return m.group(6)
-}
-
-// inEveryReading runs find on s as it stands and with its escapes undone. It
+// inBothReadings runs find on s as it stands and with its escapes undone. It
 // takes both, since what looks like an escape may be part of a secret.
-func inEveryReading(s string, find func(string) []span) []span {
+func inBothReadings(s string, find func(string) []span) []span {
 	plain, layers := unescape(s)
 	if layers == nil {
 		return find(s)
 	}
 	found := find(plain)
 	for _, layer := range slices.Backward(layers) {
-		found = layer.inSource(found...)
+		found = layer.inSource(found)
 	}
 	return append(found, find(s)...)
 }
 
-// cutMark stands in a text's letters for a line's end or an ellipsis.
-const cutMark = "\n"
+// isLetter is true of letters and digits, which no quoting, wrapping or tidying changes.
+// The upper half of Latin-1 is left out, as that is what a wrong encoding garbles.
+func isLetter(r rune) bool {
+	return (r < utf8.RuneSelf || r > unicode.MaxLatin1) && (unicode.IsLetter(r) || unicode.IsDigit(r))
+}
 
-// lettersOf keeps only the letters and digits of s, which no quoting, wrapping or
-// tidying changes, and cutMark if markCuts is set. The upper half of Latin-1 is
-// left out, as that is what a wrong encoding garbles.
-func lettersOf(s string, markCuts bool) reading {
+// lettersOf keeps the letters of s, and puts cutMark for each line's end or ellipsis.
+func lettersOf(s, cutMark string) reading {
 	var letters reading
 	for at, r := range s {
-		switch {
-		case (r < utf8.RuneSelf || r > unicode.MaxLatin1) && (unicode.IsLetter(r) || unicode.IsDigit(r)):
+		if isLetter(r) {
 			letters.add(string(r), span{at, at + utf8.RuneLen(r)})
-		case markCuts && (r == '\n' || r == '\r' || r == '…' || strings.HasPrefix(s[at:], "..")):
+		} else if r == '\n' || r == '\r' || r == '…' || strings.HasPrefix(s[at:], "..") {
 			letters.add(cutMark, span{at, at})
 		}
 	}
 	return letters
+}
+
+// only returns the characters of s that keep accepts.
+func only(s string, keep func(rune) bool) string {
+	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !keep(r) }), "")
 }

@@ -1,12 +1,11 @@
 // Package redact keeps secrets out of what retryx stores and prints. It masks
-// by value, having learnt the secrets in the environment and the commands, and
-// by shape, for secrets that it was never shown. Both see through escapes.
+// by shape, with the rules in rules.go, and by value, having learnt the secrets
+// in the environment and the commands. Both see through escapes.
 package redact
 
 import (
 	"cmp"
 	"index/suffixarray"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -28,15 +27,12 @@ func New(environ []string, commands ...[]string) *Redactor {
 }
 
 // Text returns s with *** for each whole secret.
-func (r *Redactor) Text(s string) string { return cover(s, inEveryReading(s, r.whole)) }
+func (r *Redactor) Text(s string) string { return cover(s, inBothReadings(s, r.whole)) }
 
 // Output is Text for what a command printed, which may have been cut short, so
 // it masks pieces of known secrets too. That would be too eager for names.
 func (r *Redactor) Output(s string) string {
-	return cover(s, inEveryReading(s, func(text string) []span {
-		if len(r.known()) == 0 {
-			return r.whole(text)
-		}
+	return cover(s, inBothReadings(s, func(text string) []span {
 		return append(r.whole(text), findPieces(r.pieces(), text)...)
 	}))
 }
@@ -45,18 +41,18 @@ func (r *Redactor) Output(s string) string {
 func (r *Redactor) Args(argv []string) []string {
 	masked := make([]string, len(argv))
 	for i, spans := range inArgs(argv) {
-		masked[i] = cover(argv[i], append(spans, inEveryReading(argv[i], r.whole)...))
+		masked[i] = cover(argv[i], append(spans, inBothReadings(argv[i], r.whole)...))
 	}
 	return masked
 }
 
 func (r *Redactor) whole(s string) []span {
-	return slices.Concat(labelled(s), findShapes(s, tokenShapes), findKnown(r.known(), s))
+	return slices.Concat(labelled(s), findByRules(tokenRules, s), findKnown(r.known(), s))
 }
 
 // labelled finds the secrets that are given away by what stands around them.
 func labelled(s string) []span {
-	return slices.Concat(findShapes(s, addressShapes), inPairs(s), afterFlags(s))
+	return slices.Concat(findByRules(addressRules, s), findByRules(pairRules, s), afterFlags(s))
 }
 
 // span is the place of a secret in a text.
@@ -74,46 +70,9 @@ func cover(s string, spans []span) string {
 			continue
 		}
 		if at.start > done || done == 0 {
-			out.WriteString(s[done:at.start])
-			out.WriteString(mask)
+			out.WriteString(s[done:at.start] + mask)
 		}
 		done = max(done, at.end)
 	}
 	return out.String() + s[done:]
 }
-
-// pattern is a regular expression that is compiled on first use. It is only used
-// on a text that holds one of the characters in needs, so most are never compiled.
-type pattern struct {
-	needs, source string
-	once          sync.Once
-	compiled      *regexp.Regexp
-}
-
-func (p *pattern) regexp() *regexp.Regexp {
-	p.once.Do(func() { p.compiled = regexp.MustCompile(p.source) })
-	return p.compiled
-}
-
-func (p *pattern) findAll(s string) []match {
-	if !strings.ContainsAny(s, p.needs) {
-		return nil
-	}
-	var matches []match
-	for _, bounds := range p.regexp().FindAllStringSubmatchIndex(s, -1) {
-		matches = append(matches, match{s, bounds})
-	}
-	return matches
-}
-
-// match is one match of a pattern in text.
-type match struct {
-	text   string
-	bounds []int
-}
-
-func (m match) span(group int) span {
-	return span{max(0, m.bounds[2*group]), max(0, m.bounds[2*group+1])}
-}
-
-func (m match) group(group int) string { return m.span(group).of(m.text) }

@@ -47,6 +47,8 @@ var shapes = []string{
 	"+ curl -sS -u «me:pw» example.com",
 	"curl -fsSu «me:pw» --user=«a:b» -u«c:d» --proxy-user '«e f»'",
 	"curl example.com \\\n  -u «me:pw»",
+	"curl --url-query key=«abc» --url-query +sig=«d» -F 'code=«e f»' -Gdkey=«g» --variable=%session='«h i»' -d page=2 example.com",
+	"wget --post-data=key=«abc» example.com; gh api x -f key=«abc»",
 	"mysql -uroot -p«hunter» -P3306 app",
 	"mysql -p'«two words»' app",
 	"sshpass -p «hunter» ssh -p 2222 example.com",
@@ -136,6 +138,7 @@ func TestMasksByValue(t *testing.T) {
 		[]string{"API_TOKEN=open sesame/+", "DATABASE_URL=postgres://app:p%40ssword@db/app", "PIN_PW=cat", "SSH_KEY=line one\nline two"},
 		[]string{"curl", "-u", "me:swordfish", "-H", "Authorization: Bearer abc123def"},
 		[]string{"sh", "-c", "DB_PASSWORD='in script' tool --secret marlin && git push https://x:tarpon@example.com"},
+		[]string{"curl", "--url-query", "key=grouper"},
 		[]string{"sh", "-c", "TOKEN=halibut; cd app;PASS=haddock make; (tool --token sardine)"},
 	)
 	basic := base64.StdEncoding.EncodeToString([]byte("someone:open sesame/+"))
@@ -143,7 +146,7 @@ func TestMasksByValue(t *testing.T) {
 		"x«open sesame/+»x «open+sesame%2F%2B» «open%20sesame%2F%2B»",
 		"sent «" + strings.TrimRight(basic, "=") + "»",
 		"«p@ssword» «p%40ssword»", "«cat» concatenate", "at «line two»",
-		"«swordfish» «abc123def» «in script» «marlin» «tarpon»", "«halibut» «haddock» «sardine»",
+		"«swordfish» «abc123def» «in script» «marlin» «tarpon»", "«halibut» «haddock» «sardine» «grouper»",
 	} {
 		plain, want := unmark(marked)
 		if got := redactor.Text(plain); got != want {
@@ -179,6 +182,7 @@ func TestArgs(t *testing.T) {
 		{"sh", "-c", "PGPASSWORD=«x» psql -h db"},
 		{"gh", "secret", "set", "NAME", "--body", "«x»"},
 		{"sh", "-c", "curl -u «me:pw» https://example.com | jq ."},
+		{"curl", "--url-query", "key=«a b»", "--data-urlencode", "ticket=«c»", "-Fcode=«d»", "-d", "key=", "example.com", "-o", "key=e"},
 		{"git", "push", "-u", "https://«me:pw»@example.com/r.git", "main"},
 	} {
 		var argv, want []string

@@ -16,12 +16,15 @@ const curlHTTPError = 22
 var curl = Tool{
 	Names:      "curl",
 	ValueFlags: curlValueFlags,
-	Secrets:    SecretFlags{Flags: "-u --user -U --proxy-user -b -E --cert --proxy-cert", After: "sSfLkviI"},
-	Profile:    classify.Profile{Exits: classify.CurlExits, ErrorBodyExit: curlHTTPError},
-	Target:     curlTarget,
-	Effect:     func(c Call) Effect { return parseCurl(c).effect(c) },
-	IsStep:     curlIsStep,
-	Begin:      beginCurl,
+	Secrets: SecretFlags{
+		Flags: "-u --user -U --proxy-user -b -E --cert --proxy-cert", After: "sSfLkviIG",
+		Fields: "--url-query --variable -F --form --form-string -d --data --data-ascii --data-binary --data-raw --data-urlencode",
+	},
+	Profile: classify.Profile{Exits: classify.CurlExits, ErrorBodyExit: curlHTTPError},
+	Target:  curlTarget,
+	Effect:  func(c Call) Effect { return parseCurl(c).effect(c) },
+	IsStep:  curlIsStep,
+	Begin:   beginCurl,
 }
 
 func curlTarget(c Call) policy.TargetName {

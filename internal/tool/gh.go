@@ -19,6 +19,7 @@ var gh = Tool{
 	Names:       "gh",
 	ValueFlags:  forgeValueFlags,
 	Subcommands: forgeSubcommands,
+	Secrets:     SecretFlags{Fields: "-f --raw-field -F --field"},
 	Profile: classify.Profile{Exits: []classify.ExitRule{
 		{Class: classify.Auth, Code: "GH.AUTH", Weight: classify.Fair, Exits: []int{4}},
 		{Class: classify.Cancelled, Code: "PROCESS.INTERRUPTED", Weight: classify.Fair, Exits: []int{2}},

@@ -67,6 +67,8 @@ type Tool struct {
 // SecretFlags are the flags that take a secret in this program, though their names do not say so.
 type SecretFlags struct {
 	Flags command.Words
+	// Fields take a request's name=value, which is a secret if it would be one in a URL.
+	Fields command.Words
 	// AttachedOnly is for flags that prompt when they stand alone.
 	AttachedOnly bool
 	// Once is for a wrapper, whose flags mean something else to what it runs.

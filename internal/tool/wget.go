@@ -32,6 +32,7 @@ const wgetSwitches = "--adjust-extension --background --backups --content-dispos
 var wget = Tool{
 	Names:      "wget wget2",
 	ValueFlags: wgetValueFlags,
+	Secrets:    SecretFlags{Fields: "--post-data --body-data"},
 	Profile:    classify.Profile{Exits: classify.WgetExits, ErrorBodyExit: wgetHTTPError},
 	Target:     func(c Call) policy.TargetName { return ofDownload(c.Scan().Operands) },
 	Effect:     func(c Call) Effect { return wgetEffect(c, parseWget(c)) },
