@@ -59,7 +59,7 @@ func TestASecretThatTheCaptureCutsIsNotWritten(t *testing.T) {
 			filler(2*capture.HeadSize) + leak.Secret + " " + cause + filler(capture.TailSize-len(cause)-1-kept),
 		} {
 			s.write("output", output)
-			if s.expectNoLeak(leak, "--config", "config.json", "--", "sh", "-c", "cat output >&2; exit 1"); !strings.Contains(s.read("report"), "***") {
+			if s.expectNoLeak(leak, "--config", "config.json", "--", "sh", "-c", "cat output >&2; exit 1"); !strings.Contains(s.read("report"), "HTTP 503") {
 				t.Fatalf("the cut line is not the evidence: %s", s.read("report"))
 			}
 		}

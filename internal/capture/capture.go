@@ -2,12 +2,22 @@
 // constant memory: its beginning and its end.
 package capture
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // The sizes of the two parts that are kept.
 const (
 	HeadSize = 16 << 10
 	TailSize = 64 << 10
+)
+
+// A word that a cut splits is dropped: a few characters of a secret cannot be
+// told from other text and masked.
+const (
+	wordEnds    = " \t\r\n\""
+	longestWord = 1 << 10
 )
 
 // Buffer is an io.Writer that keeps the first HeadSize and last TailSize bytes.
@@ -37,10 +47,24 @@ func (b *Buffer) Write(p []byte) (int, error) {
 // Bytes returns what was kept. Where the middle is missing, a newline stands in
 // for it, so that the two parts never join into a line that was not printed.
 func (b *Buffer) Bytes() []byte {
-	tail := b.tail[max(0, len(b.tail)-TailSize):]
-	var gap []byte
-	if b.total > int64(len(b.head)+len(tail)) {
-		gap = []byte{'\n'}
+	if b.total <= HeadSize+TailSize {
+		return slices.Concat(b.head, b.tail)
 	}
-	return bytes.Join([][]byte{b.head, tail}, gap)
+	head := b.head
+	if at := bytes.LastIndexAny(head, wordEnds); at >= HeadSize-longestWord {
+		head = head[:at]
+	}
+	return slices.Concat(head, []byte{'\n'}, afterCut(b.tail[len(b.tail)-TailSize:]))
+}
+
+// Tail returns at most the last size bytes of text.
+func Tail(text []byte, size int) []byte {
+	if len(text) <= size {
+		return text
+	}
+	return afterCut(text[len(text)-size:])
+}
+
+func afterCut(rest []byte) []byte {
+	return rest[1+bytes.IndexAny(rest[:min(len(rest), longestWord)], wordEnds):]
 }

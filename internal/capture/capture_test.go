@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -13,6 +14,10 @@ func TestKeepsHeadAndTailHoweverTheWritesFall(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	data := make([]byte, 5*both)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
+	// With no end of a word, a cut stays where it falls.
+	for i := range data {
+		data[i] |= 0x40
+	}
 	for _, size := range []int{0, 1, HeadSize, HeadSize + 1, both, both + 1, 2 * both, len(data)} {
 		want := data[:size]
 		if size > both {
@@ -32,6 +37,25 @@ func TestKeepsHeadAndTailHoweverTheWritesFall(t *testing.T) {
 			}
 			if held := cap(buffer.head) + cap(buffer.tail); held > 3*both {
 				t.Errorf("%d bytes took %d of memory", size, held)
+			}
+		}
+	}
+}
+
+func TestACutSplitsNoWord(t *testing.T) {
+	t.Parallel()
+	for _, unit := range []string{"secret\n", "s3cr%2Ft ", `s3cret"`} {
+		for shift := range len(unit) {
+			text := []byte(unit[shift:] + strings.Repeat(unit, 2*TailSize/5) + unit[:shift])
+			var buffer Buffer
+			_, _ = buffer.Write(text)
+			whole, end := unit[:len(unit)-1], unit[len(unit)-1:]
+			parts := strings.Split(strings.ReplaceAll(string(buffer.Bytes()), end, "\n"), "\n")
+			if slices.ContainsFunc(parts[1:len(parts)-1], func(part string) bool { return part != whole }) {
+				t.Errorf("%q was split when shifted by %d", unit, shift)
+			}
+			if tail := Tail(text, 100); !bytes.HasPrefix(tail, []byte(unit)) || len(tail) > 100 {
+				t.Errorf("the tail is %q", tail)
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"retryx/internal/capture"
 	"retryx/internal/plaintext"
 )
 
@@ -51,7 +52,7 @@ func (inv *invocation) logOf(streams ...[]byte) lastLog {
 	return sync.OnceValue(func() string {
 		var log strings.Builder
 		for _, stream := range streams {
-			if stream = bytes.Trim(stream[max(0, len(stream)-logTail):], "\n"); len(stream) > 0 {
+			if stream = bytes.Trim(capture.Tail(stream, logTail), "\n"); len(stream) > 0 {
 				log.WriteString(inv.redactor.Output(strings.ToValidUTF8(plaintext.Of(stream), "")) + "\n")
 			}
 		}
