@@ -22,20 +22,20 @@ func ending(o *engine.Outcome) (t tone, lead, rest string) {
 	case o.Reason == policy.AlreadyDone:
 		return good, "succeeded:", "the work is done, although " + attemptName(last) + " failed"
 	case o.Kind == engine.OutcomeSuccess && o.Mode == config.Wait:
-		return good, "ready", "after " + span(o.Elapsed)
+		return good, "ready", "after " + duration(o.Elapsed)
 	case o.Kind == engine.OutcomeSuccess && len(o.Attempts) == 1 && len(o.Steps) > 0:
-		return good, "done", "after " + span(o.Elapsed) + "; " + stepNews(o.Steps)
+		return good, "done", "after " + duration(o.Elapsed) + "; " + retriedSteps(o.Steps)
 	case o.Kind == engine.OutcomeSuccess && o.Mode == config.Step:
-		return good, "succeeded", fmt.Sprintf("on %s of %s after %s", attemptName(last), o.Tool, span(o.Elapsed))
+		return good, "succeeded", fmt.Sprintf("on %s of %s after %s", attemptName(last), o.Tool, duration(o.Elapsed))
 	case o.Kind == engine.OutcomeSuccess:
-		return good, "succeeded", fmt.Sprintf("on %s after %s", attemptName(last), span(o.Elapsed))
-	case o.Kind == engine.OutcomeCancelled && o.Item == "":
-		return wary, "cancelled", "after " + Count(len(o.Attempts), "attempt")
+		return good, "succeeded", fmt.Sprintf("on %s after %s", attemptName(last), duration(o.Elapsed))
 	case o.Item != "":
-		return wary, "deferred:", clauses(cause(o), fmt.Sprintf("queued as %s, ready in %s", o.Item, span(o.ComeBack)),
+		return caution, "deferred:", clauses(whyDeferred(o), fmt.Sprintf("queued as %s, ready in %s", o.Item, duration(o.ComeBack)),
 			"run it with: retryx queue drain --wait")
+	case o.Kind == engine.OutcomeCancelled:
+		return caution, "cancelled", "after " + Count(len(o.Attempts), "attempt")
 	case o.Kind == engine.OutcomeAdvisory:
-		return wary, "WARNING: proceeding although the command still fails:", clauses(describe(last),
+		return caution, "WARNING: proceeding although the command still fails:", clauses(describe(last),
 			fmt.Sprintf("the Budget of key %s is spent, and --advisory turns that into exit 0", o.Key))
 	case o.Kind == engine.OutcomeBlocked:
 		return bad, "not run:", clauses(fmt.Sprintf("key %s is terminal and --block is set", o.Key), resetAdvice(o.Key))
@@ -45,20 +45,20 @@ func ending(o *engine.Outcome) (t tone, lead, rest string) {
 		return bad, "shed:", clauses(describe(last), breakerOpen(o), comeBack(o.ComeBack),
 			"to close it now: "+command.Quote("retryx", "reset", "--target", string(o.Target)))
 	case o.Mode == config.Wait && o.Reason.Exhausted():
-		return bad, "not ready", clauses("after "+span(o.Elapsed)+": "+describe(lastCause(o.Attempts)), comeBack(o.ComeBack), "to wait longer: --deadline")
+		return bad, "not ready", clauses("after "+duration(o.Elapsed)+": "+describe(lastFinished(o.Attempts)), comeBack(o.ComeBack), "to wait longer: --deadline")
 	case len(o.Attempts) == 0:
 		return bad, "not run:", o.Detail
 	case o.Reason == policy.RetriesSpent && o.Detail != "":
-		return bad, "failed:", clauses(failureName(last), whyStopped(o), budgetNews(o))
+		return bad, "failed:", clauses(failureName(last), whyStopped(o), budgetNotice(o))
 	case o.Mode == config.Step:
 		return bad, attemptName(last) + " of " + string(o.Tool) + " failed:", clauses(describe(last), whyStopped(o))
 	default:
-		return bad, attemptName(last) + " failed:", clauses(describe(last), whyStopped(o), budgetNews(o))
+		return bad, attemptName(last) + " failed:", clauses(describe(last), whyStopped(o), budgetNotice(o))
 	}
 }
 
-// cause says why a command was deferred. The wait is its own, and not a fallback's.
-func cause(o *engine.Outcome) string {
+// whyDeferred names the command's own failure before a fallback's, since that is the one that it waits for.
+func whyDeferred(o *engine.Outcome) string {
 	if o.Reason == policy.BreakerOpen {
 		return breakerOpen(o)
 	}
@@ -71,8 +71,8 @@ func cause(o *engine.Outcome) string {
 	return describe(last)
 }
 
-// lastCause passes over an attempt that the deadline cut short.
-func lastCause(attempts []engine.Attempt) engine.Attempt {
+// lastFinished passes over an attempt that the deadline cut short.
+func lastFinished(attempts []engine.Attempt) engine.Attempt {
 	n := len(attempts)
 	if n > 1 && attempts[n-1].Finding.Code == classify.CodeTimeout {
 		n--
@@ -81,11 +81,14 @@ func lastCause(attempts []engine.Attempt) engine.Attempt {
 }
 
 // describe names an attempt's failure and quotes its evidence.
-func describe(a engine.Attempt) string {
-	if found := a.Finding; found.Failed() && !strings.HasPrefix(found.Evidence, "exit status") {
-		return failureName(a) + ": " + found.Evidence
+func describe(a engine.Attempt) string { return failureName(a) + evidence(a.Finding) }
+
+// evidence is empty if it would only repeat the exit code.
+func evidence(found classify.Finding) string {
+	if !found.Failed() || strings.HasPrefix(found.Evidence, "exit status") {
+		return ""
 	}
-	return failureName(a)
+	return ": " + found.Evidence
 }
 
 func failureName(a engine.Attempt) string {
@@ -103,8 +106,8 @@ func failureName(a engine.Attempt) string {
 	}
 }
 
-// stepNews counts the steps that were retried, or is empty if none was.
-func stepNews(steps []nested.Step) string {
+// retriedSteps counts the steps that were retried, or is empty if none was.
+func retriedSteps(steps []nested.Step) string {
 	var tools []string
 	var retried, failed int
 	for _, step := range steps {
@@ -121,17 +124,17 @@ func stepNews(steps []nested.Step) string {
 	if retried == 0 {
 		return ""
 	}
-	news := fmt.Sprintf("%s retried (%s)", Count(retried, "step"), strings.Join(tools, ", "))
+	summary := fmt.Sprintf("%s retried (%s)", Count(retried, "step"), strings.Join(tools, ", "))
 	if failed > 0 {
-		news += fmt.Sprintf(", and %d still failed", failed)
+		summary += fmt.Sprintf(", and %d still failed", failed)
 	}
-	return news
+	return summary
 }
 
 func whyStopped(o *engine.Outcome) string {
 	switch o.Reason {
 	case policy.RetriesSpent:
-		return clauses("giving up after "+span(o.Elapsed), o.Detail, comeBack(o.ComeBack), "for more retries, raise -n")
+		return clauses("giving up after "+duration(o.Elapsed), o.Detail, comeBack(o.ComeBack), "for more retries, raise -n")
 	case policy.BudgetSpent:
 		return clauses("giving up", comeBack(o.ComeBack))
 	case policy.PastDeadline:
@@ -139,7 +142,7 @@ func whyStopped(o *engine.Outcome) string {
 	case policy.HookFailed, policy.RollbackFailed:
 		return "giving up, as " + o.Detail
 	case policy.Requeued, policy.UsageLimited:
-		return "it stays in the queue, ready in " + span(o.ComeBack)
+		return "it stays in the queue, ready in " + duration(o.ComeBack)
 	default:
 		return "not retried: " + whyNotRetried(o.Reason, o.Detail, o.LastAttempt().Finding, o.RetryOn)
 	}
@@ -174,8 +177,8 @@ func whyNotRetried(reason policy.Reason, detail string, found classify.Finding, 
 	}
 }
 
-// budgetNews is silent about a reset that ended nothing, under a key that nobody named.
-func budgetNews(o *engine.Outcome) string {
+// budgetNotice is silent about a reset that ended nothing, under a key that nobody named.
+func budgetNotice(o *engine.Outcome) string {
 	switch budget := o.Budget; {
 	case budget.Decision == policy.Terminal:
 		return clauses(fmt.Sprintf("the Budget of key %s is terminal", o.Key), resetAdvice(o.Key))
@@ -198,16 +201,5 @@ func comeBack(wait time.Duration) string {
 	if wait <= 0 {
 		return ""
 	}
-	return fmt.Sprintf("come back in %s, at %s", span(wait), time.Now().Add(wait).Format("2006-01-02 15:04:05 MST"))
-}
-
-// clauses joins the parts that are not empty.
-func clauses(parts ...string) string {
-	var kept []string
-	for _, part := range parts {
-		if part != "" {
-			kept = append(kept, part)
-		}
-	}
-	return strings.Join(kept, "; ")
+	return fmt.Sprintf("come back in %s, at %s", duration(wait), time.Now().Add(wait).Format("2006-01-02 15:04:05 MST"))
 }

@@ -23,16 +23,14 @@ func (s Screen) ShowExplanation(e engine.Explanation, asJSON bool) error {
 		return writeJSON(s.File, explanationJSON{!e.Stops(), found.Class.Verdict(), found.Class, found.Code, found.Evidence, seconds(found.RetryAfter)})
 	}
 	if !found.Failed() {
-		_, err := fmt.Fprintln(s.File, paint(good, "success:"), "nothing to retry")
-		return err
+		return s.write(paint(good, "success:") + " nothing to retry\n")
 	}
 	t, decision := good, "retried"
 	if e.Stops() {
 		t, decision = bad, "not retried: "+whyNotRetried(e.Reason, e.Detail, found, e.RetryOn)
 	} else if found.RetryAfter > 0 {
-		decision += ", after at least " + span(found.RetryAfter)
+		decision += ", after at least " + duration(found.RetryAfter)
 	}
-	_, err := fmt.Fprintf(s.File, "%s %s (%s): %s\n%s\n", paint(t, string(found.Class.Verdict())+":"), found.Class, found.Code,
-		inert(found.Evidence), inert(decision))
-	return err
+	return s.write(fmt.Sprintf("%s %s (%s): %s\n%s\n", paint(t, string(found.Class.Verdict())+":"), found.Class, found.Code,
+		printable(found.Evidence), printable(decision)))
 }

@@ -25,9 +25,7 @@ const (
 // run but a first-try success. Under --quiet, a run that recovered gets only the row.
 // Both name no argument: one may be a secret that has no shape to be known by.
 func (p *Printer) Annotate(o *engine.Outcome) {
-	uneventful := len(o.Attempts) == 1 && (o.Kind == engine.OutcomeSuccess || o.Mode == config.Step) ||
-		o.Mode == config.Wrap || o.Mode == config.Wait && o.Kind == engine.OutcomeSuccess || o.Kind == engine.OutcomeCancelled || o.Reason == policy.ReaderGone
-	if uneventful || os.Getenv("GITHUB_ACTIONS") != "true" {
+	if uneventful(o) || os.Getenv("GITHUB_ACTIONS") != "true" {
 		return
 	}
 	level, name := "error", o.Name
@@ -39,14 +37,25 @@ func (p *Printer) Annotate(o *engine.Outcome) {
 		rest = clauses(rest, "the last failure was "+lastFailure(o))
 	}
 	if !p.Quiet || o.Kind != engine.OutcomeSuccess {
-		// Inert text has no line breaks, which leaves only what the runner would take for an escape.
+		// Printable text has no line breaks, which leaves only what the runner would take for an escape.
 		escapes := strings.NewReplacer("%25", "%2525", "%0A", "%250A", "%0D", "%250D")
-		p.line("::" + level + " title=retryx::" + escapes.Replace(inert(strings.TrimPrefix(name+": "+lead+" "+rest, ": "))))
+		p.line("::" + level + " title=retryx::" + escapes.Replace(printable(strings.TrimPrefix(name+": "+lead+" "+rest, ": "))))
 	}
 	if path := os.Getenv("GITHUB_STEP_SUMMARY"); path != "" {
 		if err := appendSummary(path, summaryRow(name, o)); err != nil {
 			p.Warn("cannot write the step summary: " + err.Error())
 		}
+	}
+}
+
+func uneventful(o *engine.Outcome) bool {
+	switch {
+	case o.Mode == config.Wrap, o.Kind == engine.OutcomeCancelled, o.Reason == policy.ReaderGone:
+		return true
+	case o.Kind == engine.OutcomeSuccess:
+		return len(o.Attempts) == 1 || o.Mode == config.Wait
+	default:
+		return len(o.Attempts) == 1 && o.Mode == config.Step
 	}
 }
 
@@ -65,7 +74,7 @@ func summaryRow(name string, o *engine.Outcome) string {
 	if o.Kind == engine.OutcomeSuccess {
 		outcome = "recovered"
 	}
-	return markdownRow(codeCell(maskable(name)), outcome, strconv.Itoa(len(o.Attempts)), span(o.Elapsed), codeCell(maskable(lastFailure(o))))
+	return markdownRow(codeCell(maskable(name)), outcome, strconv.Itoa(len(o.Attempts)), duration(o.Elapsed), codeCell(maskable(lastFailure(o))))
 }
 
 // maskable prepares text for a cell so that every word of it stands as it was

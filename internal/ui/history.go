@@ -31,29 +31,23 @@ type runJSON struct {
 // ShowHistory writes the runs of a period as a table, or as JSON.
 func (s Screen) ShowHistory(runs []history.Run, period time.Duration, asJSON bool) error {
 	if asJSON {
-		return writeJSONList(s.File, func(yield func(runJSON) bool) {
-			for _, r := range runs {
-				codes := append([]classify.Code{}, r.Codes...)
-				if !yield(runJSON{r.At.UTC(), r.Dir, r.Key, r.Tool, r.Target, codes, r.Attempts, r.Lost.Milliseconds(), r.Outcome, r.Result == history.Requeued, r.Logs}) {
-					return
-				}
-			}
-		})
+		list := newJSONList[runJSON](s.File)
+		for _, r := range runs {
+			codes := append([]classify.Code{}, r.Codes...)
+			list.add(runJSON{r.At.UTC(), r.Dir, r.Key, r.Tool, r.Target, codes, r.Attempts, r.Lost.Milliseconds(), r.Outcome, r.Result == history.Requeued, r.Logs})
+		}
+		return list.close()
 	}
-	if len(runs) == 0 {
-		_, err := fmt.Fprintf(s.File, "No run failed or was retried in %s.\n", lastPeriod(period))
-		return err
-	}
-	list, limit := newTable("WHEN", "TOOL", "OUTCOME", "TRIES", "LOST", "CAUSE"), s.columns(pageWidth)
+	list, limit := newTable("WHEN", "TOOL", "OUTCOME", "TRIES", "LOST", "CAUSE"), s.width(pageWidth)
 	list.name, list.numeric = 1, []int{3, 4}
+	list.empty = "No run failed or was retried in " + lastPeriod(period) + "."
 	for _, run := range runs {
-		list.add(text(run.At.Local().Format(whenLayout)), text(string(run.Tool)), outcomeCell(run), number(run.Attempts),
-			text(roughSpan(run.Lost)), text(causes(run.Codes)))
-		list.note(elide(whereabouts(run), limit-len(whenLayout)-2*columnGap))
+		list.add(text(run.At.Local().Format(whenLayout)), text(run.Tool), outcomeCell(run), number(run.Attempts),
+			text(roughDuration(run.Lost)), text(causes(run.Codes)))
+		list.note(elide(runDetails(run), limit-len(whenLayout)-2*columnGap))
 		list.note(shortFolder(globOf(run.Logs)))
 	}
-	_, err := s.File.WriteString(list.renderWithin(s.painter(), limit))
-	return err
+	return s.write(list.render(s.painter(), limit))
 }
 
 func outcomeCell(run history.Run) cell {
@@ -61,11 +55,11 @@ func outcomeCell(run history.Run) cell {
 	case run.Result == history.Recovered:
 		return cell{"recovered", good}
 	case run.Result == history.Requeued:
-		return cell{"requeued", wary}
+		return cell{"requeued", caution}
 	case run.Outcome == "failure":
 		return cell{"gave up", bad}
 	default:
-		return cell{string(run.Outcome), wary}
+		return cell{string(run.Outcome), caution}
 	}
 }
 
@@ -81,7 +75,7 @@ func causes(codes []classify.Code) string {
 	return last
 }
 
-func whereabouts(run history.Run) string {
+func runDetails(run history.Run) string {
 	var parts []string
 	if !run.Hashed && run.Key != "" {
 		parts = append(parts, "key "+string(run.Key))
@@ -122,17 +116,6 @@ func lastPeriod(period time.Duration) string {
 	case period%history.Day == 0:
 		return "the last " + Count(int(period/history.Day), "day")
 	default:
-		return "the last " + span(period)
+		return "the last " + duration(period)
 	}
-}
-
-// roughSpan writes a duration in few characters, for a column.
-func roughSpan(d time.Duration) string {
-	switch {
-	case d >= 10*time.Hour:
-		d = d.Round(time.Hour)
-	case d >= 10*time.Minute:
-		d = d.Round(time.Minute)
-	}
-	return span(d)
 }

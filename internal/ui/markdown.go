@@ -7,27 +7,25 @@ import (
 
 // markdown writes the table for GitHub, with its names and its last column as code.
 func (t *table) markdown() string {
-	var out strings.Builder
-	for i, r := range t.rows {
-		var cells, rules []string
-		for column, c := range r.cells {
-			switch {
-			case i == 0:
-				c.text = c.text[:1] + strings.ToLower(c.text[1:])
-			case column == t.name, column == len(r.cells)-1:
-				c.text = codeCell(c.text)
-			}
-			rule := "---"
-			if slices.Contains(t.numeric, column) {
-				rule = "--:"
-			}
-			cells, rules = append(cells, c.text), append(rules, rule)
+	var headings, rules []string
+	for column, heading := range t.rows[0].cells {
+		rule := "---"
+		if slices.Contains(t.numeric, column) {
+			rule = "--:"
 		}
-		if out.WriteString(markdownRow(cells...)); i == 0 {
-			out.WriteString(markdownRow(rules...))
-		}
+		headings, rules = append(headings, heading.text[:1]+strings.ToLower(heading.text[1:])), append(rules, rule)
 	}
-	return out.String()
+	lines := []string{markdownRow(headings...), markdownRow(rules...)}
+	for _, r := range t.rows[1:] {
+		cells := make([]string, len(r.cells))
+		for column, c := range r.cells {
+			if cells[column] = c.text; column == t.name || column == len(cells)-1 {
+				cells[column] = codeCell(c.text)
+			}
+		}
+		lines = append(lines, markdownRow(cells...))
+	}
+	return strings.Join(lines, "")
 }
 
 func markdownRow(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
@@ -35,7 +33,7 @@ func markdownRow(cells ...string) string { return "| " + strings.Join(cells, " |
 // codeCell shows text literally in a Markdown table. A code span makes no markup,
 // link or mention, and needs no escape but the one for the table's own |.
 func codeCell(text string) string {
-	if text = strings.ReplaceAll(inert(text), "|", `\|`); text == "" {
+	if text = strings.ReplaceAll(printable(text), "|", `\|`); text == "" {
 		return ""
 	}
 	fence := "`"

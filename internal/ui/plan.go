@@ -16,7 +16,7 @@ func (s Screen) ShowPlan(plan engine.Plan) error {
 	paint := s.painter()
 	line := func(label, value string) {
 		if value != "" {
-			fmt.Fprintf(&out, "%s %s\n", paint(bold, fmt.Sprintf("%-13s", label+":")), inert(value))
+			fmt.Fprintf(&out, "%s %s\n", paint(bold, fmt.Sprintf("%-13s", label+":")), printable(value))
 		}
 	}
 	for i, one := range plan.Commands {
@@ -42,8 +42,7 @@ func (s Screen) ShowPlan(plan engine.Plan) error {
 	for _, setting := range plan.Settings {
 		settings.add(text("--"+string(setting.Name)), text(strings.Join(setting.Values, ", ")), cell{setting.Origin, faint})
 	}
-	_, err := s.File.WriteString(out.String() + "\n" + settings.render(paint))
-	return err
+	return s.write(out.String() + "\n" + settings.render(paint, noLimit))
 }
 
 func attempts(one engine.CommandPlan) string {
@@ -55,7 +54,7 @@ func attempts(one engine.CommandPlan) string {
 		}
 	}
 	if !math.IsInf(one.AttemptSeconds, 1) {
-		summary += "; each attempt at most " + spanOfSeconds(one.AttemptSeconds)
+		summary += "; each attempt at most " + durationOfSeconds(one.AttemptSeconds)
 	}
 	return strings.Replace(summary, "at most unlimited", "unlimited", 1)
 }
@@ -64,9 +63,9 @@ func waits(one engine.CommandPlan) string {
 	var each []string
 	for _, wait := range one.Waits {
 		if wait[0] == wait[1] {
-			each = append(each, span(wait[0]))
+			each = append(each, duration(wait[0]))
 		} else {
-			each = append(each, span(wait[0])+"-"+span(wait[1]))
+			each = append(each, duration(wait[0])+"-"+duration(wait[1]))
 		}
 	}
 	if len(each) < one.Attempts-1 {
@@ -82,10 +81,10 @@ func worstCase(plan engine.Plan) string {
 	}
 	switch {
 	case !math.IsInf(plan.WorstSeconds, 1):
-		return spanOfSeconds(plan.WorstSeconds) + " in total, not counting hooks, --kill-after or waits that a server names"
+		return durationOfSeconds(plan.WorstSeconds) + " in total, not counting hooks, --kill-after or waits that a server names"
 	case math.IsInf(waiting, 1):
 		return "no limit in total; --deadline sets one"
 	default:
-		return spanOfSeconds(waiting) + " of waits in total, plus the command's own time; --timeout or --deadline limits that"
+		return durationOfSeconds(waiting) + " of waits in total, plus the command's own time; --timeout or --deadline limits that"
 	}
 }

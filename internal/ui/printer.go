@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"strings"
 	"sync"
 	"time"
 
@@ -18,8 +17,10 @@ import (
 type Printer struct {
 	Screen
 	Quiet, Verbose bool
-	// Silent writes nothing at all, and SharesScreen no countdown, as other steps may be drawing too.
-	Silent, SharesScreen bool
+	// Silent writes nothing at all.
+	Silent bool
+	// SharesScreen shows no countdown, as other steps may be drawing too.
+	SharesScreen bool
 	// Polling shows a status line in place of a line for each failed attempt.
 	Polling bool
 	// MidLine reports whether the command left its last line unfinished.
@@ -35,13 +36,13 @@ type Printer struct {
 }
 
 // Warn says something that --quiet does not silence.
-func (p *Printer) Warn(message string) { p.say(wary, "warning:", message) }
+func (p *Printer) Warn(message string) { p.print(caution, "warning:", message) }
 
 // Fail reports retryx's own error.
-func (p *Printer) Fail(message string) { p.say(bad, "error:", message) }
+func (p *Printer) Fail(message string) { p.print(bad, "error:", message) }
 
 // Note says something unless --quiet is set.
-func (p *Printer) Note(message string) { p.tell(plain, "", message) }
+func (p *Printer) Note(message string) { p.printUnlessQuiet(plain, "", message) }
 
 // Show prints an event, if it is worth a line.
 func (p *Printer) Show(event engine.Event) {
@@ -52,11 +53,11 @@ func (p *Printer) Show(event engine.Event) {
 	case engine.Retrying:
 		p.showRetry(event)
 	case engine.Skipped:
-		p.tell(wary, "turn skipped:", fmt.Sprintf("%s is down and other runs are probing it; next turn in %s, or as soon as it is back",
-			event.Target, span(event.Wait)))
+		p.printUnlessQuiet(caution, "turn skipped:", fmt.Sprintf("%s is down and other runs are probing it; next turn in %s, or as soon as it is back",
+			event.Target, duration(event.Wait)))
 		p.countDown(event.Wait)
 	case engine.FallingBack:
-		p.tell(wary, "falling back", "to "+command.Quote(event.Command.Masked()...)+", as "+event.Message)
+		p.printUnlessQuiet(caution, "falling back", "to "+command.Quote(event.Command.Masked()...)+", as "+event.Message)
 	case engine.Concluding:
 		p.stopCountdown()
 	case engine.Noted:
@@ -102,41 +103,42 @@ func (p *Printer) showRetry(event engine.Event) {
 		cause += " (" + string(event.Target) + ")"
 	}
 	if !event.Attempt.EvidenceShown || p.Polling {
-		cause += strings.TrimPrefix(describe(event.Attempt), failureName(event.Attempt))
+		cause += evidence(event.Attempt.Finding)
 	}
-	p.tell(wary, attemptName(event.Attempt)+" failed:", cause+"; "+retryNotice(event))
+	p.printUnlessQuiet(caution, attemptName(event.Attempt)+" failed:", cause+"; "+retryNotice(event))
 	p.countDown(event.Wait)
 }
 
 func (p *Printer) showEnding(o *engine.Outcome) {
+	ownFault := o.Reason == policy.CannotStart || o.Reason == policy.OwnError
 	switch once := len(o.Attempts) == 1 && !o.LastAttempt().Fallback && !p.Verbose; {
-	case o.Mode == config.Wrap && o.Reason != policy.CannotStart && o.Reason != policy.OwnError && o.Reason != policy.PastDeadline:
-		if news := stepNews(o.Steps); news != "" {
-			p.Note(news)
+	case o.Mode == config.Wrap && !ownFault && o.Reason != policy.PastDeadline:
+		if steps := retriedSteps(o.Steps); steps != "" {
+			p.Note(steps)
 		}
-	case once && o.Kind == engine.OutcomeSuccess && o.Reason != policy.AlreadyDone && stepNews(o.Steps) == "":
+	case once && o.Kind == engine.OutcomeSuccess && o.Reason != policy.AlreadyDone && retriedSteps(o.Steps) == "":
 	case once && o.Mode == config.Step && o.Reason != policy.OwnError && o.ExitCode != engine.ExitTimeout:
 		// The script may have expected it.
 	case o.Reason == policy.ReaderGone:
-	case o.Kind == engine.OutcomeAdvisory, o.Reason == policy.OwnError, o.Reason == policy.CannotStart:
+	case o.Kind == engine.OutcomeAdvisory, ownFault:
 		// Nothing else would tell the user of these.
-		p.say(ending(o))
+		p.print(ending(o))
 	default:
-		p.tell(ending(o))
+		p.printUnlessQuiet(ending(o))
 	}
 }
 
-func (p *Printer) tell(t tone, lead, rest string) {
+func (p *Printer) printUnlessQuiet(t tone, lead, rest string) {
 	if !p.Quiet {
-		p.say(t, lead, rest)
+		p.print(t, lead, rest)
 	}
 }
 
-func (p *Printer) say(t tone, lead, rest string) {
+func (p *Printer) print(t tone, lead, rest string) {
 	if lead != "" {
-		lead = p.painter()(t, inert(lead)) + " "
+		lead = p.painter()(t, printable(lead)) + " "
 	}
-	p.line("retryx: " + lead + inert(rest))
+	p.line("retryx: " + lead + printable(rest))
 }
 
 // line writes text on a line of its own.
@@ -165,7 +167,7 @@ func attemptName(a engine.Attempt) string {
 }
 
 func retryNotice(event engine.Event) string {
-	notice := "retrying in " + span(event.Wait)
+	notice := "retrying in " + duration(event.Wait)
 	if named := event.Attempt.Finding.RetryAfter; named > 0 && named == event.Wait {
 		notice += ", as the server asks"
 	}

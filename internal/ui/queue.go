@@ -45,29 +45,26 @@ func (m masker) line(item state.Item) string {
 func (s Screen) ShowItems(items []state.Item, now time.Time, asJSON bool) error {
 	mask := newMasker()
 	if asJSON {
-		return writeJSON(s.File, mask.itemsJSON(items))
+		list := newJSONList[itemJSON](s.File)
+		for _, item := range items {
+			list.add(mask.itemJSON(item))
+		}
+		return list.close()
 	}
-	if len(items) == 0 {
-		_, err := s.File.WriteString("No items.\n")
-		return err
-	}
-	tones := map[policy.ItemStatus]tone{policy.Retrying: wary, policy.Succeeded: good, policy.FailedPermanent: bad}
+	tones := map[policy.ItemStatus]tone{policy.Retrying: caution, policy.Succeeded: good, policy.FailedPermanent: bad}
 	list := newTable("ID", "STATUS", "PRIORITY", "ATTEMPTS", "NEXT", "COMMAND", "ERROR")
+	list.empty = "No items."
 	for _, item := range items {
-		list.add(text(string(item.ID)), cell{string(item.Status), tones[item.Status]}, number(item.Priority),
+		list.add(text(item.ID), toned(item.Status, tones), number(item.Priority),
 			number(item.Attempts()), text(nextRun(item, now)), text(mask.line(item)), text(itemError(item.Last)))
 	}
-	_, err := s.File.WriteString(list.render(s.painter()))
-	return err
+	return s.write(list.render(s.painter(), noLimit))
 }
 
-func (m masker) itemsJSON(items []state.Item) []itemJSON {
-	listed := make([]itemJSON, len(items))
-	for i, item := range items {
-		listed[i] = itemJSON{item.ID, m.command(item), string(item.Dir), item.Status, item.Priority, item.Attempts(), nil, itemError(item.Last)}
-		if item.Live() {
-			listed[i].NextRetry = &item.Wait.Until
-		}
+func (m masker) itemJSON(item state.Item) itemJSON {
+	listed := itemJSON{item.ID, m.command(item), string(item.Dir), item.Status, item.Priority, item.Attempts(), nil, itemError(item.Last)}
+	if item.Live() {
+		listed.NextRetry = &item.Wait.Until
 	}
 	return listed
 }
@@ -79,7 +76,7 @@ func nextRun(item state.Item, now time.Time) string {
 	case item.Ready(now):
 		return "now"
 	default:
-		return "in " + span(item.UntilReady(now))
+		return "in " + duration(item.UntilReady(now))
 	}
 }
 
@@ -94,19 +91,19 @@ func itemError(last policy.LastFailure) string {
 type DrainProgress struct {
 	printer *Printer
 	mask    masker
-	// each means that items are announced as they start, which only a watching person wants.
-	each bool
+	// watched means that a person is looking, who wants each item announced as it starts.
+	watched bool
 }
 
 // NewDrainProgress returns a reporter that writes through the printer.
 func NewDrainProgress(p *Printer) *DrainProgress {
-	return &DrainProgress{printer: p, mask: newMasker(), each: p.Verbose || IsTerminal(p.File)}
+	return &DrainProgress{printer: p, mask: newMasker(), watched: p.Verbose || IsTerminal(p.File)}
 }
 
 // Starting announces the item at a place in this round.
 func (d *DrainProgress) Starting(item state.Item, place, of int) {
-	if d.each {
-		d.printer.tell(bold, fmt.Sprintf("[%d/%d]", place, of), d.mask.line(item))
+	if d.watched {
+		d.printer.printUnlessQuiet(bold, fmt.Sprintf("[%d/%d]", place, of), d.mask.line(item))
 	}
 }
 
@@ -115,9 +112,9 @@ func (d *DrainProgress) Finished(item state.Item) {
 	name := string(item.ID) + " (" + d.mask.line(item) + ")"
 	switch {
 	case item.Status == policy.FailedPermanent:
-		d.printer.say(bad, "failed for good:", name+": "+itemError(item.Last))
+		d.printer.print(bad, "failed for good:", name+": "+itemError(item.Last))
 	case item.Live():
-		d.printer.tell(wary, "still queued:", clauses(name, itemError(item.Last), "next run "+nextRun(item, time.Now())))
+		d.printer.printUnlessQuiet(caution, "still queued:", clauses(name, itemError(item.Last), "next run "+nextRun(item, time.Now())))
 	}
 }
 
@@ -129,7 +126,7 @@ func (d *DrainProgress) Waiting(wait time.Duration) {
 
 // Summary ends the drain's output. An empty queue gets no line in a log, so cron sends no mail.
 func (d *DrainProgress) Summary(s drain.Summary) {
-	if d.printer.stopCountdown(); s == (drain.Summary{}) && !d.each {
+	if d.printer.stopCountdown(); s == (drain.Summary{}) && !d.watched {
 		return
 	}
 	t, counts := good, fmt.Sprintf("%d succeeded, %d failed for good, %d remaining", s.Succeeded, s.Failed, s.Remaining)
@@ -137,7 +134,7 @@ func (d *DrainProgress) Summary(s drain.Summary) {
 		counts += fmt.Sprintf(", %d unreadable", s.Unreadable)
 	}
 	if s.ExitCode() != 0 {
-		t, counts = wary, counts+"; see: retryx queue list"
+		t, counts = caution, counts+"; see: retryx queue list"
 	}
-	d.printer.tell(t, "drained:", counts)
+	d.printer.printUnlessQuiet(t, "drained:", counts)
 }

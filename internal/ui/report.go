@@ -2,7 +2,6 @@ package ui
 
 import (
 	"io"
-	"time"
 
 	"retryx/internal/classify"
 	"retryx/internal/engine"
@@ -71,8 +70,4 @@ func newAttempt(a engine.Attempt) attemptJSON {
 		Evidence: a.Finding.Evidence, DurationMS: a.Duration.Milliseconds(), DelayMS: a.Delay.Milliseconds(),
 		Fallback: a.Fallback, Kept: a.Kept, Temperature: a.Temperature,
 	}
-}
-
-func seconds(d time.Duration) float64 {
-	return float64(d.Round(time.Millisecond).Milliseconds()) / 1000
 }

@@ -1,8 +1,6 @@
 package ui
 
 import (
-	"bufio"
-	"bytes"
 	"fmt"
 	"io"
 	"iter"
@@ -42,34 +40,29 @@ type groupJSON struct {
 func (s Screen) ShowStats(stats *history.Stats, format Format) error {
 	flaky, clean := stats.Groups()
 	if format == AsJSON {
-		return writeJSONList(s.File, groupsJSON(flaky, clean))
+		return writeGroups(s.File, flaky, clean)
 	}
 	report := totals(stats, flaky, clean) + "\n"
 	if shown := flaky[:min(len(flaky), mostGroups)]; len(shown) > 0 && format == AsMarkdown {
 		report = "\n" + report + "\n" + statsTable(stats, shown).markdown() + "\n"
 	} else if len(shown) > 0 {
-		report += "\n" + statsTable(stats, shown).renderWithin(s.painter(), s.columns(pageWidth))
+		report += "\n" + statsTable(stats, shown).render(s.painter(), s.width(pageWidth))
 	}
 	if len(flaky) > mostGroups {
 		report += fmt.Sprintf("%d more had failures; --json lists them all.\n", len(flaky)-mostGroups)
 	}
-	_, err := s.File.WriteString(report)
-	return err
+	return s.write(report)
 }
 
-func groupsJSON(flaky []*history.Group, clean iter.Seq2[string, int]) iter.Seq[groupJSON] {
-	return func(yield func(groupJSON) bool) {
-		for _, g := range flaky {
-			if !yield(groupJSON{g.Name, g.Runs, g.Recovered, g.GaveUp, g.Retries, g.Lost.Milliseconds(), g.Cause()}) {
-				return
-			}
-		}
-		for name, runs := range clean {
-			if !yield(groupJSON{Name: name, Runs: runs}) {
-				return
-			}
-		}
+func writeGroups(w io.Writer, flaky []*history.Group, clean iter.Seq2[string, int]) error {
+	list := newJSONList[groupJSON](w)
+	for _, g := range flaky {
+		list.add(groupJSON{g.Name, g.Runs, g.Recovered, g.GaveUp, g.Retries, g.Lost.Milliseconds(), g.Cause()})
 	}
+	for name, runs := range clean {
+		list.add(groupJSON{Name: name, Runs: runs})
+	}
+	return list.close()
 }
 
 func totals(stats *history.Stats, flaky []*history.Group, clean iter.Seq2[string, int]) string {
@@ -85,7 +78,7 @@ func totals(stats *history.Stats, flaky []*history.Group, clean iter.Seq2[string
 	if len(flaky) == 0 {
 		return counted + ", and no failure."
 	}
-	return fmt.Sprintf("%s: %d recovered, %d gave up, %s lost.", counted, recovered, gaveUp, roughSpan(lost))
+	return fmt.Sprintf("%s: %d recovered, %d gave up, %s lost.", counted, recovered, gaveUp, roughDuration(lost))
 }
 
 func statsTable(stats *history.Stats, groups []*history.Group) *table {
@@ -97,7 +90,7 @@ func statsTable(stats *history.Stats, groups []*history.Group) *table {
 	list.numeric = []int{1, 2, 3, 4, 5}
 	for _, g := range groups {
 		list.add(text(jobName(policy.Key(g.Name), g.Tool, g.Dir)), number(g.Runs), text(share(g.Retried, g.Runs)), countCell(g.Recovered, good),
-			countCell(g.GaveUp, bad), text(roughSpan(g.Lost)), cell{chart(g.Bars), wary}, text(string(g.Cause())))
+			countCell(g.GaveUp, bad), text(roughDuration(g.Lost)), cell{chart(g.Bars), caution}, text(g.Cause()))
 	}
 	return list
 }
@@ -129,22 +122,4 @@ func chart(counts []int32) string {
 		drawn[i] = bars[(int(count)*(len(bars)-1)+most-1)/most]
 	}
 	return string(drawn)
-}
-
-// writeJSONList writes a list as one line, item by item, so that a long one is never in memory whole.
-func writeJSONList[T any](w io.Writer, items iter.Seq[T]) error {
-	out, separator := bufio.NewWriter(w), ""
-	var encoded bytes.Buffer
-	_ = out.WriteByte('[')
-	for item := range items {
-		encoded.Reset()
-		encoded.WriteString(separator)
-		if err := writeJSON(&encoded, item); err != nil {
-			return err
-		}
-		_, _ = out.Write(bytes.TrimSpace(encoded.Bytes()))
-		separator = ","
-	}
-	_, _ = out.WriteString("]\n")
-	return out.Flush()
 }

@@ -69,7 +69,7 @@ type queueStatus struct {
 
 // NewStatus sums up the state, with the latest failures first.
 func NewStatus(all state.Snapshot, items []state.Item, now time.Time) Status {
-	status := Status{Budgets: []budgetStatus{}, Targets: []targetStatus{}, Queue: sumUp(items, now), now: now}
+	status := Status{Budgets: []budgetStatus{}, Targets: []targetStatus{}, Queue: newQueueStatus(items, now), now: now}
 	for key, b := range all.Budgets {
 		status.Budgets = append(status.Budgets, budgetStatus{key, b.Attempts, b.Resets, b.Decision, b.Tool, b.Code, b.FailedAt, b.Held, b.Dir, b.Hashed})
 	}
@@ -99,7 +99,7 @@ func newTargetStatus(name policy.TargetName, t policy.Target, now time.Time) tar
 	return status
 }
 
-func sumUp(items []state.Item, now time.Time) queueStatus {
+func newQueueStatus(items []state.Item, now time.Time) queueStatus {
 	counts, ready := map[policy.ItemStatus]int{}, 0
 	for _, item := range items {
 		if counts[item.Status]++; item.Ready(now) {
@@ -114,7 +114,7 @@ func (s Screen) ShowStatus(status Status, asJSON bool) error {
 	if asJSON {
 		return writeJSON(s.File, status)
 	}
-	paint, limit := s.painter(), s.columns(noLimit)
-	_, err := s.File.WriteString(status.budgetTable(paint, limit) + "\n" + status.targetTable(paint, limit) + "\n" + status.Queue.sentence() + "\n")
-	return err
+	paint, limit := s.painter(), s.width(noLimit)
+	budgets, targets := status.budgetTable().render(paint, limit), status.targetTable().render(paint, limit)
+	return s.write(budgets + "\n" + targets + "\n" + status.Queue.sentence() + "\n")
 }

@@ -7,42 +7,38 @@ import (
 	"retryx/internal/policy"
 )
 
-func (s Status) budgetTable(paint func(tone, string) string, limit int) string {
-	if len(s.Budgets) == 0 {
-		return "No key has failures.\n"
-	}
-	tones := map[policy.Decision]tone{policy.AutoReset: wary, policy.AdvisoryProceed: wary, policy.Terminal: bad}
+func (s Status) budgetTable() *table {
+	tones := map[policy.Decision]tone{policy.AutoReset: caution, policy.AdvisoryProceed: caution, policy.Terminal: bad}
 	budgets := newTable("KEY", "ATTEMPTS", "RESETS", "DECISION", "TOOL", "LAST FAILURE")
+	budgets.empty = "No key has failures."
 	for _, b := range s.Budgets {
-		decision := cell{string(b.Decision), tones[b.Decision]}
+		decision := toned(b.Decision, tones)
 		if b.Held {
 			decision.text += " (held)"
 		}
-		budgets.add(text(string(b.Key)), number(b.Attempts), number(b.Resets), decision, text(string(b.Tool)),
-			text(fmt.Sprintf("%s, %s ago", b.Code, span(max(0, s.now.Sub(b.FailedAt)).Round(time.Second)))))
+		budgets.add(text(b.Key), number(b.Attempts), number(b.Resets), decision, text(b.Tool),
+			text(fmt.Sprintf("%s, %s ago", b.Code, duration(max(0, s.now.Sub(b.FailedAt)).Round(time.Second)))))
 		if b.hashed {
 			budgets.note(jobName(b.Key, b.Tool, b.Dir))
 		}
 	}
-	return budgets.renderWithin(paint, limit)
+	return budgets
 }
 
-func (s Status) targetTable(paint func(tone, string) string, limit int) string {
-	if len(s.Targets) == 0 {
-		return "No target has failed lately.\n"
-	}
-	tones := map[policy.Health]tone{policy.Healthy: good, policy.Degraded: wary, policy.Failing: bad}
+func (s Status) targetTable() *table {
+	tones := map[policy.Health]tone{policy.Healthy: good, policy.Degraded: caution, policy.Failing: bad}
 	targets := newTable("TARGET", "HEALTH", "BREAKER", "FAILURES", "LAST RECOVERY", "ADAPTATION")
+	targets.empty = "No target has failed lately."
 	for _, t := range s.Targets {
 		recovery := ""
 		if n := len(t.RecoveryMS); n > 0 {
-			recovery = "took " + span(time.Duration(t.RecoveryMS[n-1])*time.Millisecond)
+			recovery = "took " + duration(time.Duration(t.RecoveryMS[n-1])*time.Millisecond)
 		}
-		health := cell{string(t.Health), tones[t.Health]}
+		health := toned(t.Health, tones)
 		if len(t.Limits) > 0 && t.Health == policy.Healthy {
-			health = cell{"limited", wary}
+			health = cell{"limited", caution}
 		}
-		targets.add(text(string(t.Target)), health, t.cell(), number(t.Unrecovered),
+		targets.add(text(t.Target), health, t.cell(), number(t.Unrecovered),
 			text(recovery), text(adaptationName(t.Adaptation)))
 		for _, limit := range t.Limits {
 			targets.note(limit.sentence(t.Target, s.now))
@@ -51,7 +47,7 @@ func (s Status) targetTable(paint func(tone, string) string, limit int) string {
 			targets.add(text("  "+string(tool.Tool)), text(""), tool.cell(), text(Count(tool.Failures, "timeout")))
 		}
 	}
-	return targets.renderWithin(paint, limit)
+	return targets
 }
 
 func (l limitStatus) sentence(target policy.TargetName, now time.Time) string {
@@ -59,12 +55,11 @@ func (l limitStatus) sentence(target policy.TargetName, now time.Time) string {
 	if l.Model != "" {
 		name += ", model " + string(l.Model) + ","
 	}
-	return fmt.Sprintf("%s is at a usage limit for another %s, until %s", name, span(l.Until.Sub(now).Round(time.Second)), l.Until.In(now.Location()).Format("2006-01-02 15:04 MST"))
+	return fmt.Sprintf("%s is at a usage limit for another %s, until %s", name, duration(l.Until.Sub(now).Round(time.Second)), l.Until.In(now.Location()).Format("2006-01-02 15:04 MST"))
 }
 
 func (b breakerStatus) cell() cell {
-	tones := map[policy.BreakerState]tone{policy.HalfOpen: wary, policy.Open: bad}
-	return cell{string(b.Breaker), tones[b.Breaker]}
+	return toned(b.Breaker, map[policy.BreakerState]tone{policy.HalfOpen: caution, policy.Open: bad})
 }
 
 func adaptationName(adaptation policy.Adaptation) string {

@@ -1,14 +1,9 @@
 package ui
 
 import (
-	"os"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-
-	"golang.org/x/term"
-	"golang.org/x/text/width"
 )
 
 const (
@@ -25,6 +20,15 @@ type cell struct {
 	tone tone
 }
 
+func text[Text ~string](value Text) cell { return cell{string(value), plain} }
+
+func number(n int) cell { return text(strconv.Itoa(n)) }
+
+// toned gives a value the tone that is listed for it, if any.
+func toned[Text ~string](value Text, tones map[Text]tone) cell {
+	return cell{string(value), tones[value]}
+}
+
 type row struct {
 	cells []cell
 	// notes are lines of their own under the row.
@@ -33,11 +37,14 @@ type row struct {
 
 // table lines up coloured cells, which text/tabwriter would measure with their escape codes.
 type table struct {
+	// rows begin with the headings.
 	rows []row
 	// numeric lists the columns that are aligned to the right.
 	numeric []int
 	// name is the column that may be shortened, and under which notes stand.
 	name int
+	// empty is the sentence that stands for a table with no rows.
+	empty string
 }
 
 func newTable(headings ...string) *table {
@@ -50,7 +57,7 @@ func newTable(headings ...string) *table {
 
 func (t *table) add(cells ...cell) {
 	for i := range cells {
-		cells[i].text = inert(cells[i].text)
+		cells[i].text = printable(cells[i].text)
 	}
 	t.rows = append(t.rows, row{cells: cells})
 }
@@ -58,15 +65,16 @@ func (t *table) add(cells ...cell) {
 // note adds a line under the last row, unless it is empty.
 func (t *table) note(text string) {
 	if last := &t.rows[len(t.rows)-1]; text != "" {
-		last.notes = append(last.notes, inert(text))
+		last.notes = append(last.notes, printable(text))
 	}
 }
 
-func (t *table) render(paint func(tone, string) string) string { return t.renderWithin(paint, noLimit) }
-
-// renderWithin writes the table. If it is wider than limit, the last column moves to a
+// render writes the table. If it is wider than limit, the last column moves to a
 // line of its own, and then the names are shortened.
-func (t *table) renderWithin(paint func(tone, string) string, limit int) string {
+func (t *table) render(paint func(tone, string) string, limit int) string {
+	if len(t.rows) == 1 && t.empty != "" {
+		return t.empty + "\n"
+	}
 	widths := t.widths()
 	last := len(widths) - 1
 	wrap := lineWidth(widths) > limit
@@ -123,60 +131,4 @@ func (t *table) line(cells []cell, widths []int, paint func(tone, string) string
 		padding += spare + columnGap
 	}
 	return line.String() + "\n"
-}
-
-// columns returns the width of the terminal, or otherwise if the screen is none.
-func (s Screen) columns(otherwise int) int {
-	// File.Fd would put a descriptor that others share into blocking mode.
-	if raw, err := s.File.SyscallConn(); err == nil {
-		_ = raw.Control(func(fd uintptr) {
-			if columns, _, err := term.GetSize(int(fd)); err == nil && columns > 0 {
-				otherwise = columns
-			}
-		})
-	}
-	return otherwise
-}
-
-// textWidth counts the columns that a terminal gives text.
-func textWidth(text string) (columns int) {
-	for _, r := range text {
-		if r <= unicode.MaxASCII {
-			columns++
-		} else if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-			columns += 2
-		} else if !unicode.Is(unicode.Mn, r) {
-			columns++
-		}
-	}
-	return columns
-}
-
-// elide drops the middle of a name that is too wide, since names often differ only at one end.
-func elide(name string, columns int) string {
-	runes := []rune(name)
-	for keep := min(len(runes), columns) - 1; textWidth(name) > columns && keep >= 0; keep-- {
-		name = string(runes[:keep-keep/2]) + "…" + string(runes[len(runes)-keep/2:])
-	}
-	return name
-}
-
-func text(value string) cell { return cell{value, plain} }
-
-func number(n int) cell { return text(strconv.Itoa(n)) }
-
-func shorten(value string, most int) string {
-	if runes := []rune(value); len(runes) > most {
-		return string(runes[:most-1]) + "…"
-	}
-	return value
-}
-
-// shortFolder writes the home folder as ~.
-func shortFolder(dir string) string {
-	home, _ := os.UserHomeDir()
-	if rest, inside := strings.CutPrefix(dir, home); inside && len(home) > 1 && (rest == "" || os.IsPathSeparator(rest[0])) {
-		return "~" + rest
-	}
-	return dir
 }

@@ -12,7 +12,7 @@ func TestATableFitsItsWidth(t *testing.T) {
 		45: "NAME                           RUNS  CAUSE\nregistry.packages.example.com     7  HTTP.503\n日本語                         1200\n  a note\n",
 		26: "NAME                  RUNS\nregistry.p…ample.com     7\n  cause: HTTP.503\n日本語                1200\n  a note\n",
 	} {
-		if got := list.renderWithin(func(_ tone, text string) string { return text }, limit); got != want {
+		if got := list.render(func(_ tone, text string) string { return text }, limit); got != want {
 			t.Errorf("within %d columns:\n%s", limit, got)
 		}
 	}

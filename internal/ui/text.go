@@ -1,70 +1,23 @@
-// Package ui shows events and state as text, colour, JSON and CI annotations.
 package ui
 
 import (
-	"encoding/json"
 	"fmt"
-	"io"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
-	"github.com/fatih/color"
-	"golang.org/x/term"
+	"golang.org/x/text/width"
 
-	"retryx/internal/config"
 	"retryx/internal/policy"
 )
 
-// Screen is a stream and how to write to it.
-type Screen struct {
-	File  *os.File
-	Color config.ColorMode
-}
-
-// tone is the meaning of a colour.
-type tone color.Attribute
-
-const (
-	plain = tone(color.Reset)
-	good  = tone(color.FgGreen)
-	wary  = tone(color.FgYellow)
-	bad   = tone(color.FgRed)
-	faint = tone(color.Faint)
-	bold  = tone(color.Bold)
-)
-
-// IsTerminal reports whether file is a terminal.
-func IsTerminal(file *os.File) bool {
-	is := false
-	// File.Fd would put a descriptor that others share into blocking mode.
-	if raw, err := file.SyscallConn(); err == nil {
-		_ = raw.Control(func(fd uintptr) { is = term.IsTerminal(int(fd)) })
-	}
-	return is
-}
-
-func (s Screen) capable() bool { return os.Getenv("TERM") != "dumb" && IsTerminal(s.File) }
-
-// painter decides for this stream: the library's own switch looks only at stdout.
-func (s Screen) painter() func(tone, string) string {
-	on := s.Color == config.ColorAlways || s.Color != config.ColorNever && os.Getenv("NO_COLOR") == "" && s.capable()
-	return func(t tone, text string) string {
-		if !on || t == plain {
-			return text
-		}
-		paint := color.New(color.Attribute(t))
-		paint.EnableColor()
-		return paint.Sprint(text)
-	}
-}
-
-// inert makes text from a command, a file or a server one line that only prints:
+// printable makes text from a command, a file or a server one line that only prints:
 // it cannot move the cursor, reorder the line, or pass for a CI runner's command.
-func inert(text string) string {
+func printable(text string) string {
 	var line strings.Builder
 	for _, r := range strings.ToValidUTF8(text, "\uFFFD") {
 		switch {
@@ -80,8 +33,8 @@ func inert(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(line.String(), "##[", "## ["), "##vso[", "## vso[")
 }
 
-// span writes a duration as precisely as a person cares.
-func span(d time.Duration) string {
+// duration writes a duration as precisely as a person cares.
+func duration(d time.Duration) string {
 	switch {
 	case d < time.Second:
 		d = d.Round(time.Millisecond)
@@ -100,11 +53,22 @@ func span(d time.Duration) string {
 	return text
 }
 
-func spanOfSeconds(seconds float64) string {
+// roughDuration writes a duration in few characters, for a column.
+func roughDuration(d time.Duration) string {
+	switch {
+	case d >= 10*time.Hour:
+		d = d.Round(time.Hour)
+	case d >= 10*time.Minute:
+		d = d.Round(time.Minute)
+	}
+	return duration(d)
+}
+
+func durationOfSeconds(seconds float64) string {
 	if seconds >= math.MaxInt64/float64(time.Second) {
 		return "no limit"
 	}
-	return span(time.Duration(seconds * float64(time.Second)))
+	return duration(time.Duration(seconds * float64(time.Second)))
 }
 
 // Count writes a number with its noun.
@@ -119,9 +83,46 @@ func Count[N int | int64](n N, noun string) string {
 	}
 }
 
-// writeJSON writes one value as one line, in one write.
-func writeJSON[T any](w io.Writer, value T) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+// clauses joins the parts that are not empty.
+func clauses(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
+}
+
+// textWidth counts the columns that a terminal gives text.
+func textWidth(text string) (columns int) {
+	for _, r := range text {
+		if r <= unicode.MaxASCII {
+			columns++
+		} else if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			columns += 2
+		} else if !unicode.Is(unicode.Mn, r) {
+			columns++
+		}
+	}
+	return columns
+}
+
+// elide drops the middle of a name that is too wide, since names often differ only at one end.
+func elide(name string, columns int) string {
+	runes := []rune(name)
+	for keep := min(len(runes), columns) - 1; textWidth(name) > columns && keep >= 0; keep-- {
+		name = string(runes[:keep-keep/2]) + "…" + string(runes[len(runes)-keep/2:])
+	}
+	return name
+}
+
+func shorten(value string, most int) string {
+	if runes := []rune(value); len(runes) > most {
+		return string(runes[:most-1]) + "…"
+	}
+	return value
+}
+
+// shortFolder writes the home folder as ~.
+func shortFolder(dir string) string {
+	home, _ := os.UserHomeDir()
+	if rest, inside := strings.CutPrefix(dir, home); inside && len(home) > 1 && (rest == "" || os.IsPathSeparator(rest[0])) {
+		return "~" + rest
+	}
+	return dir
 }
