@@ -12,6 +12,10 @@ func allocate(_ *os.File, _, _ int64) {}
 
 func deallocate(_ *os.File, _, _ int64) {}
 
+type stagingPipe struct{}
+
+func (stagingPipe) close() {}
+
 func (*spool) stage(*os.File, int) int { return 0 }
 
 func (*spool) storeStaged() (rest []byte) { return nil }

@@ -35,17 +35,6 @@ type spool struct {
 	staging          stagingPipe
 }
 
-// stagingPipe has size bytes that are on their way from another pipe to a spool's file.
-type stagingPipe struct {
-	r, w *os.File
-	size int
-}
-
-func (p *stagingPipe) close() {
-	fd.Close(p.r, p.w)
-	*p = stagingPipe{}
-}
-
 // add stores all of p or none of it.
 func (s *spool) add(p []byte) error {
 	if s.file == nil && s.size+int64(len(p)) <= min(spoolMemory, s.limit) {

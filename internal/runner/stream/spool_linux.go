@@ -22,6 +22,17 @@ func deallocate(file *os.File, offset, size int64) {
 	_ = unix.Fallocate(fd.Of(file), unix.FALLOC_FL_PUNCH_HOLE|unix.FALLOC_FL_KEEP_SIZE, offset, size)
 }
 
+// stagingPipe has size bytes that are on their way from another pipe to a spool's file.
+type stagingPipe struct {
+	r, w *os.File
+	size int
+}
+
+func (p *stagingPipe) close() {
+	fd.Close(p.r, p.w)
+	*p = stagingPipe{}
+}
+
 // stage takes up to n bytes from a pipe without copying them, and returns how
 // many; storeStaged must follow. They wait in a pipe of the spool's own, since
 // a splice straight to the file would lock the writer out while it lasts.
