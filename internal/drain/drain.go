@@ -2,6 +2,7 @@
 package drain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -72,10 +73,12 @@ func (d *Drainer) Drain(ctx context.Context) (Summary, error) {
 		now := time.Now()
 		ready := slices.DeleteFunc(slices.Clone(live), func(item state.Item) bool { return !item.Ready(now) })
 		d.round(ctx, ready)
-		if d.Wait && len(ready) == len(d.claimedElsewhere) {
-			d.sleep(ctx, untilNextReady(live, now), changed)
-		} else if !d.Wait {
+		switch {
+		case !d.Wait:
 			d.awaitClaimed(ctx)
+		case len(ready) == len(d.claimedElsewhere):
+			// Nothing ran, so listing again at once would find nothing new.
+			d.sleep(ctx, untilNextReady(live, now), changed)
 		}
 	}
 }
@@ -174,9 +177,7 @@ func (d *Drainer) sleep(ctx context.Context, wait time.Duration, changed time.Ti
 func (d *Drainer) fail(err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.failure == nil {
-		d.failure = err
-	}
+	d.failure = cmp.Or(d.failure, err)
 }
 
 func (d *Drainer) stopped(ctx context.Context) bool {

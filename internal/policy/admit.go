@@ -19,36 +19,33 @@ const (
 	Refuse
 )
 
-// Urgency is how far a shared breaker may hold an attempt back.
-type Urgency int
+// urgency is how far a shared breaker may hold an attempt back.
+type urgency int
 
-// The urgencies.
 const (
-	// Regular is a turn that may be skipped, unless its invocation has the target to itself.
-	Regular Urgency = iota
-	// MustRun is never skipped.
-	MustRun
-	// Early runs only as the probe, or once the breaker has closed.
-	Early
+	// regular is a turn that may be skipped, unless its invocation has the target to itself.
+	regular urgency = iota
+	// mustRun is never skipped.
+	mustRun
+	// early runs only as the probe, or once the breaker has closed.
+	early
 )
 
-// Admit decides an attempt.
-func (t Target) Admit(call Call, urgency Urgency, now time.Time) (Target, Gate) {
+// admit decides an attempt.
+func (t Target) admit(call Call, urgency urgency, now time.Time) (Target, Gate) {
 	current := t.AsOf(now)
 	if !current.Stops(call, now) {
 		return t, Pass
 	}
 	busy := current.Breaker.probedByOther(call.ID, now) || current.Tools[call.Tool].probedByOther(call.ID, now)
-	entitled := call.Rules.Mode == Share && (urgency == MustRun || urgency == Regular && !busy && current.alone(call.ID))
+	entitled := call.Rules.Mode == Share && (urgency == mustRun || urgency == regular && !busy && current.alone(call.ID))
+	due := !busy && current.UntilProbe(call, now) == 0
 	switch {
 	case entitled && busy:
 		return t, Pass
-	case entitled:
-		return current.leased(call, now, Breaker.open), ProbeByCommand
-	case !busy && current.UntilProbe(call, now) == 0:
-		if current.Breaker.open() {
-			return current.leased(call, now, Breaker.open), ProbeTarget
-		}
+	case !entitled && due && current.Breaker.open():
+		return current.leased(call, now, Breaker.open), ProbeTarget
+	case entitled, due:
 		return current.leased(call, now, Breaker.open), ProbeByCommand
 	case call.Rules.Mode == Shed:
 		return t, Refuse

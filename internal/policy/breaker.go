@@ -27,8 +27,8 @@ const (
 	probeLease = 7 * time.Second
 	// LeaseRenewal is how often a living prober renews its slot.
 	LeaseRenewal = 2 * time.Second
-	// outageShare makes shared probes thin out as an outage ages.
-	outageShare = 30
+	// outageDivisor spaces shared probes further apart, by this fraction of the outage so far.
+	outageDivisor = 30
 	// longestNamedWait bounds what one odd answer from a server can do to everyone.
 	longestNamedWait = 24 * time.Hour
 )
@@ -101,7 +101,7 @@ func (b Breaker) untilProbe(call Call, now time.Time) time.Duration {
 	}
 	pause, named := call.Rules.OpenFor, b.NamedWait.left(now)
 	if call.Rules.Mode == Share {
-		pause = min(2*call.Rules.Delay+b.Rest.From.Sub(b.Since)/outageShare, pause)
+		pause = min(2*call.Rules.Delay+b.Rest.From.Sub(b.Since)/outageDivisor, pause)
 		if b.NamedTo != call.Request {
 			named = min(named, spanOf(b.NamedWait.From, call.Rules.OpenFor).left(now))
 		}

@@ -31,7 +31,7 @@ const (
 	failingFrom      = 4
 	adaptationWindow = 10 * time.Minute
 	adaptFrom        = 4
-	// historyPerTarget keeps the record small, as a whole herd reads it.
+	// historyPerTarget keeps the record small, as every waiting invocation reads it.
 	historyPerTarget = 100
 	recoveriesKept   = 10
 )
@@ -104,10 +104,6 @@ func (a Adaptation) Retries(retries int) int {
 
 func (t Target) recent(window time.Duration, now time.Time) []PastFailure {
 	return without(t.History, func(f PastFailure) bool { return spanOf(f.At, window).left(now) == 0 })
-}
-
-func (t Target) remembering(class classify.Class, now time.Time) []PastFailure {
-	return appendBounded(t.History, PastFailure{At: now, Class: class}, historyPerTarget)
 }
 
 func (t Target) recovered(now time.Time) Target {

@@ -56,7 +56,7 @@ func attemptsBeside(probe Request, unreachable bool) (attempts int) {
 	target, now := failedTimes(Target{}, 5, classify.ServerError, epoch), epoch
 	for schedule, stop := (Schedule{}), (Stop{}); !stop.Stops(); now = now.Add(schedule.Until(now)) {
 		target = target.Failed(other, CallFailure{Class: classify.ServerError, Started: now, Unreachable: unreachable}, now)
-		target, _ = target.Admit(other, MustRun, now)
+		target, _ = target.admit(other, mustRun, now)
 		var gate Gate
 		if schedule, target, gate = schedule.Ask(target, me, usualLimits, 0, now); gate != SkipTurn {
 			attempts++

@@ -7,7 +7,7 @@ import (
 
 const (
 	// mostCallers is how many waiting invocations a target remembers. The only
-	// question is whether there is another, so a herd need not all sign in.
+	// question is whether there is another, so a few are enough.
 	mostCallers = 3
 	// lateness is how long after its turn is due an invocation still counts as there.
 	lateness = time.Second

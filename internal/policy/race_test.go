@@ -16,7 +16,7 @@ func TestLostRacesHaveTheirOwnAllowance(t *testing.T) {
 		s, stop = s.Next(f, limits, now)
 		return stop
 	}
-	for race := range MostLostRaces {
+	for race := range mostLostRaces {
 		if stop := fail(Failure{LostRace: true}); stop.Stops() || s.Until(now) > time.Second {
 			t.Fatalf("race %d: %v, with a wait of %v", race, stop, s.Until(now))
 		}

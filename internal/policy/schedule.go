@@ -51,7 +51,7 @@ func (s Schedule) Ask(target Target, call Call, limits Limits, random float64, n
 	}
 	// A skipped turn lasts as long as a failed one, so that the later turns keep their times.
 	next := now.Add(s.took + max(s.pause(limits, now), s.named))
-	target, gate := target.Admit(call, s.urgency(call.Rules, limits, next, now), now)
+	target, gate := target.admit(call, s.urgency(call.Rules, limits, next, now), now)
 	switch {
 	case gate == Refuse, gate == SkipTurn && s.extra:
 		return s, target, gate
@@ -68,16 +68,16 @@ func (s Schedule) Ask(target Target, call Call, limits Limits, random float64, n
 	return s, target, gate
 }
 
-func (s Schedule) urgency(rules BreakerRules, limits Limits, next, now time.Time) Urgency {
+func (s Schedule) urgency(rules BreakerRules, limits Limits, next, now time.Time) urgency {
 	switch {
 	case s.Runs == 0, limits.Queued, !s.makeUpAt.IsZero(), s.owed > 0 && now.Sub(s.owedSince) >= rules.OpenFor:
-		return MustRun
+		return mustRun
 	case s.extra:
-		return Early
+		return early
 	case s.Turn > limits.MaxRetries, !limits.allow(next.Add(s.debt(s.owed + 1))):
-		return MustRun
+		return mustRun
 	default:
-		return Regular
+		return regular
 	}
 }
 

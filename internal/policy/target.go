@@ -56,7 +56,7 @@ type CallFailure struct {
 func (t Target) Failed(call Call, failure CallFailure, now time.Time) Target {
 	t = t.AsOf(now)
 	if failure.Class.Verdict() == classify.Transient {
-		t.History = t.remembering(failure.Class, now)
+		t.History = appendBounded(t.History, PastFailure{At: now, Class: failure.Class}, historyPerTarget)
 	}
 	if call.Rules.Mode == Off {
 		return t
@@ -75,8 +75,7 @@ func (t Target) Failed(call Call, failure CallFailure, now time.Time) Target {
 
 // Succeeded closes the target's breaker and the tool's, and records the recovery.
 func (t Target) Succeeded(call Call, now time.Time) Target {
-	t = t.Reachable(now).withTool(call.Tool, Breaker{}).served(call.Model)
-	return t.Without(call)
+	return t.Reachable(now).withTool(call.Tool, Breaker{}).withoutLimit(call.Model).Without(call)
 }
 
 // Reachable closes the target's own breaker, as a passing --probe does.

@@ -22,7 +22,7 @@ func failedTimes(target Target, n int, class classify.Class, now time.Time) Targ
 
 func expectGate(t *testing.T, target Target, call Call, now time.Time, want Gate) Target {
 	t.Helper()
-	target, got := target.Admit(call, Regular, now)
+	target, got := target.admit(call, regular, now)
 	if got != want {
 		t.Fatalf("%s at %v gets gate %d, want %d", call.ID, now.Sub(epoch), got, want)
 	}

@@ -43,8 +43,8 @@ func (t Target) LimitedFor(model Model, now time.Time) (left time.Duration) {
 	return left
 }
 
-// served lifts a model's limit. One that was taken to hold for all models was then the default model's alone.
-func (t Target) served(model Model) Target {
+// withoutLimit lifts a model's limit. One that was taken to hold for all models was then the default model's alone.
+func (t Target) withoutLimit(model Model) Target {
 	if model == "" || len(t.Limits) == 0 {
 		return t
 	}

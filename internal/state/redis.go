@@ -73,7 +73,7 @@ func (s *redisStore) Update(ctx context.Context, scope Scope, change Change) err
 
 func (s *redisStore) transact(ctx context.Context, tx *redis.Tx, scope Scope, change Change) error {
 	before, err := s.read(ctx, tx, scope)
-	if damaged, ok := errors.AsType[damagedRecordError](err); ok && errors.Is(damaged, errCorrupt) {
+	if damaged, ok := errors.AsType[unusableRecordError](err); ok && errors.Is(damaged, errCorrupt) {
 		return s.setAside(ctx, tx, damaged)
 	} else if err != nil {
 		return err
@@ -126,7 +126,7 @@ func (s *redisStore) readInto(ctx context.Context, from redis.Cmdable, all Snaps
 }
 
 // setAside renames a damaged record, and asks for the transaction to start again.
-func (s *redisStore) setAside(ctx context.Context, tx *redis.Tx, damaged damagedRecordError) error {
+func (s *redisStore) setAside(ctx context.Context, tx *redis.Tx, damaged unusableRecordError) error {
 	aside := s.keys.aside(damaged.key)
 	if err := commit(ctx, tx, func(pipe redis.Pipeliner) error {
 		pipe.Rename(ctx, damaged.key, aside)

@@ -28,14 +28,16 @@ type redisTarget struct {
 	policy.Target
 }
 
-// damagedRecordError is a record that cannot be used: corrupt, or from a newer version.
-type damagedRecordError struct {
+// unusableRecordError is a record that is corrupt, or from a newer version.
+type unusableRecordError struct {
 	key   string
 	cause error
 }
 
-func (d damagedRecordError) Error() string { return fmt.Sprintf("the record %s is %v", d.key, d.cause) }
-func (d damagedRecordError) Unwrap() error { return d.cause }
+func (d unusableRecordError) Error() string {
+	return fmt.Sprintf("the record %s is %v", d.key, d.cause)
+}
+func (d unusableRecordError) Unwrap() error { return d.cause }
 
 func (k redisKeys) budget(key policy.Key) string { return string(k) + "budget:" + string(key) }
 
@@ -75,14 +77,14 @@ func (k redisKeys) decode(all Snapshot, key, text string) error {
 	if name, isBudget := strings.CutPrefix(key, k.budget("")); isBudget {
 		record, err := decodeVersioned[redisBudget]([]byte(text))
 		if err != nil {
-			return damagedRecordError{key, err}
+			return unusableRecordError{key, err}
 		}
 		all.Budgets[policy.Key(name)] = record.Budget
 		return nil
 	}
 	record, err := decodeVersioned[redisTarget]([]byte(text))
 	if err != nil {
-		return damagedRecordError{key, err}
+		return unusableRecordError{key, err}
 	}
 	all.Targets[policy.TargetName(strings.TrimPrefix(key, k.target("")))] = record.Target
 	return nil

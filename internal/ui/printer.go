@@ -36,10 +36,10 @@ type Printer struct {
 }
 
 // Warn says something that --quiet does not silence.
-func (p *Printer) Warn(message string) { p.print(caution, "warning:", message) }
+func (p *Printer) Warn(message string) { p.printAlways(caution, "warning:", message) }
 
 // Fail reports retryx's own error.
-func (p *Printer) Fail(message string) { p.print(bad, "error:", message) }
+func (p *Printer) Fail(message string) { p.printAlways(bad, "error:", message) }
 
 // Note says something unless --quiet is set.
 func (p *Printer) Note(message string) { p.printUnlessQuiet(plain, "", message) }
@@ -122,7 +122,7 @@ func (p *Printer) showEnding(o *engine.Outcome) {
 	case o.Reason == policy.ReaderGone:
 	case o.Kind == engine.OutcomeAdvisory, ownFault:
 		// Nothing else would tell the user of these.
-		p.print(ending(o))
+		p.printAlways(ending(o))
 	default:
 		p.printUnlessQuiet(ending(o))
 	}
@@ -130,11 +130,11 @@ func (p *Printer) showEnding(o *engine.Outcome) {
 
 func (p *Printer) printUnlessQuiet(t tone, lead, rest string) {
 	if !p.Quiet {
-		p.print(t, lead, rest)
+		p.printAlways(t, lead, rest)
 	}
 }
 
-func (p *Printer) print(t tone, lead, rest string) {
+func (p *Printer) printAlways(t tone, lead, rest string) {
 	if lead != "" {
 		lead = p.painter()(t, printable(lead)) + " "
 	}

@@ -112,7 +112,7 @@ func (d *DrainProgress) Finished(item state.Item) {
 	name := string(item.ID) + " (" + d.mask.line(item) + ")"
 	switch {
 	case item.Status == policy.FailedPermanent:
-		d.printer.print(bad, "failed for good:", name+": "+itemError(item.Last))
+		d.printer.printAlways(bad, "failed for good:", name+": "+itemError(item.Last))
 	case item.Live():
 		d.printer.printUnlessQuiet(caution, "still queued:", clauses(name, itemError(item.Last), "next run "+nextRun(item, time.Now())))
 	}
