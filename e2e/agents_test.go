@@ -70,6 +70,73 @@ func TestATurnThatEditedIsNotRerun(t *testing.T) {
 	}
 }
 
+func TestRollbackAllowsARerunOnlyWhereItRestoresTheTurnsFolders(t *testing.T) {
+	t.Parallel()
+	testkit.Need(t, "git")
+	const (
+		setUp  = inWorkTree + "mkdir sub out ../other .claude; echo out > .gitignore; "
+		run    = "retryx run --rollback "
+		claude = "claude -p --permission-mode acceptEdits"
+	)
+	for script, rerun := range map[string]bool{
+		run + "-- " + claude + " --add-dir sub":                                                                          true,
+		run + "-- claude -p --add-dir ../other":                                                                          true,
+		run + "-c 'true; cd sub; " + claude + "'":                                                                        true,
+		run + `-c 'cd "$HOME/work" && ` + claude + "'":                                                                   true,
+		run + "-c 'git init -q sub; cd sub; " + claude + "'":                                                             true,
+		"git init -q sub; " + run + "-- " + claude + " --add-dir sub":                                                    true,
+		run + "-- " + claude + " --add-dir ../other":                                                                     false,
+		run + "-- " + claude + " --add-dir sub ../other":                                                                 false,
+		run + "-- " + claude + " --add-dir out":                                                                          false,
+		run + "-- " + claude + " --add-dir '~/other'":                                                                    false,
+		run + "-- " + claude + " --worktree":                                                                             false,
+		run + "-- gemini --yolo -p hi --include-directories sub,../other":                                                false,
+		run + `-- codex exec --full-auto -c 'sandbox_workspace_write.writable_roots=["../other"]'`:                       false,
+		run + "-c 'true; " + claude + " --add-dir ../other'":                                                             false,
+		run + "--no-steps -c '" + claude + " --add-dir ../other > log'":                                                  false,
+		run + "-c 'true; codex exec --full-auto -C ../other'":                                                            false,
+		"git init -q ../other; " + run + "-c 'true; cd ../other; " + claude + "'":                                        false,
+		"cd out; " + run + "-- " + claude:                                                                                false,
+		"ln -s ../other link; " + run + "-- " + claude + " --add-dir link":                                               false,
+		"git worktree add -q linked; " + run + "-- " + claude + " --add-dir linked":                                      false,
+		`echo '{"permissions":{"additionalDirectories":["../other"]}}' > .claude/settings.json; ` + run + "-- " + claude: false,
+		`echo '{"permissions":{"additionalDirectories":[]}}' > .claude/settings.json; ` + run + "-- " + claude:           true,
+	} {
+		t.Run(script, func(t *testing.T) {
+			t.Parallel()
+			const agent = `case $* in *acceptEdits*) echo b >> file;; esac; ` + overloaded
+			s := newStandIns(t, "claude", agent, "codex", agent, "gemini", agent)
+			got, wantCalls := s.work(setUp+script), 2
+			if rerun {
+				s.expect(got, 0)
+			} else {
+				s.expect(got, 1, "a folder that --rollback does not restore")
+				wantCalls = 1
+			}
+			if calls := s.calls("claude") + s.calls("codex") + s.calls("gemini"); calls != wantCalls {
+				t.Errorf("%d calls, want %d:\n%s", calls, wantCalls, got.stderr)
+			}
+		})
+	}
+}
+
+func TestTheWorkTreeIsReadAgainOnlyIfTheTurnMayHaveFailed(t *testing.T) {
+	t.Parallel()
+	testkit.Need(t, "git")
+	for flags, want := range map[string]struct{ exit, statuses int }{
+		"":                     {0, 1},
+		"--extract text":       {0, 1},
+		"--expect json":        {65, 2},
+		"--expect 'run:false'": {65, 2},
+	} {
+		s := newStandIns(t, "claude", "echo b >> file; echo done")
+		s.expect(s.work(inWorkTree+"GIT_TRACE=~/trace retryx run "+flags+" -- claude -p"), want.exit)
+		if got := strings.Count(s.read("trace"), "git status"); got != want.statuses || s.calls("claude") != 1 {
+			t.Errorf("%q: git status ran %d times, and the agent %d", flags, got, s.calls("claude"))
+		}
+	}
+}
+
 func TestAnErrorResultWithExitZeroFails(t *testing.T) {
 	t.Parallel()
 	s := newStandIns(t, "claude", `echo '{"type":"result","subtype":"success","is_error":true,"result":"API Error: 529 Overloaded"}'`)

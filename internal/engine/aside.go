@@ -26,6 +26,7 @@ func (inv *invocation) runAside(ctx context.Context, s subject, name string, inn
 	own, by := subject{call: new(tool.Identify(spec.Argv, inv.job.Dir)), settings: s.settings}, inv.criteria
 	by.mode = config.Run
 	(&watch{call: own.call}).finish(seen, by)
+	inv.dropUndoneHazards(ctx, own, seen)
 	result := asideResult{judgement: judge(own, seen, by, Attempt{})}
 	switch {
 	case seen.Err != nil:

@@ -40,7 +40,8 @@ func (inv *invocation) execute(ctx context.Context, p progress, plain bool) *jud
 	attempt := Attempt{Number: number, Of: s.settings.MaxRetries + 1, Fallback: s.isFallback, Temperature: temperature(s.settings, number)}
 	var failed bool
 	s.call = inv.withInput(*s.call, &failed)
-	watch := newWatch(s, tool.Setup{Plain: plain, OwnPaths: inv.job.ownPaths}, inv.job.OnTerminal)
+	undone := s.settings.Rollback && inv.restores(ctx, s.call.EditFolders())
+	watch := newWatch(s, tool.Setup{Plain: plain, MayRepeat: undone, OwnPaths: inv.job.ownPaths}, inv.job.OnTerminal)
 	spec := watch.streams
 	spec.Argv, spec.Env = commandLine(s.call, watch.part, attempt.Temperature), append(p.variables(s.settings, number), watch.part.Env...)
 	spec.Timeout, spec.IdleTimeout = inv.within(s.settings.Timeout), s.settings.IdleTimeout
@@ -53,6 +54,8 @@ func (inv *invocation) execute(ctx context.Context, p progress, plain bool) *jud
 	seen := inv.observe(ctx, inv.Runner.Run, spec, inv.environment(s.settings, inv.stepsFor(s, isFunction)))
 	seen.inDoubt, failed = p.inDoubt != nil, seen.ExitCode != 0 || seen.Ending != runner.Exited
 	watch.finish(seen, inv.criteria)
+	inv.checkTree(s, watch.part, seen)
+	inv.dropUndoneHazards(ctx, s, seen)
 	j := inv.judgeWithValidators(ctx, s, seen, attempt)
 	if seen.Ending != runner.Exited && !j.cannotStart && watch.part.Cancel != nil {
 		inv.Runner.RunAside(context.WithoutCancel(ctx), runner.Attempt{Argv: watch.part.Cancel, Timeout: cancelLimit})

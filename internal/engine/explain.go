@@ -24,7 +24,8 @@ type Explanation struct {
 func Explain(ctx context.Context, job Job, exitCode int, stdout, stderr io.Reader) (Explanation, error) {
 	redactor := job.redactor()
 	s, by := job.subject(redactor), job.criteria(redactor)
-	watch := newWatch(s, tool.Setup{DryRun: true}, false)
+	// With no work tree to look at, --rollback is taken to restore the agent's own folder and no other.
+	watch := newWatch(s, tool.Setup{DryRun: true, MayRepeat: s.settings.Rollback && len(s.call.EditFolders()) == 1}, false)
 	defer watch.kept.close()
 	seen := &observation{ended: time.Now()}
 	var err error

@@ -50,7 +50,9 @@ func (inv *invocation) warnParent(s subject) {
 		return
 	}
 	if s.call.IsTurn() {
-		inv.Parent.Tell(nested.Report{ID: string(inv.id), IsAgent: true, Hazard: "an agent's turn was cut short, and may have changed something"})
+		inv.Parent.Tell(nested.Report{
+			ID: string(inv.id), IsAgent: true, Folders: s.call.EditFolders(), Hazard: "an agent's turn was cut short, and may have changed something",
+		})
 	} else if what := s.effect().What; what != "" {
 		inv.Parent.Tell(nested.Report{ID: string(inv.id), Hazard: mayHaveApplied(what)})
 	}
@@ -62,8 +64,8 @@ func (inv *invocation) tellParent(o *Outcome, last progress) {
 		return
 	}
 	report := nested.Report{
-		ID: string(inv.id), Tool: last.subject.label(), IsStep: inv.mode == config.Step, IsAgent: last.subject.call.Tool.Agent, ExitCode: o.ExitCode,
-		Hazard: last.last.applied, Lines: last.lines, Steps: o.Steps,
+		ID: string(inv.id), Tool: last.subject.label(), IsStep: inv.mode == config.Step, IsAgent: last.subject.call.IsAgent(), ExitCode: o.ExitCode,
+		Hazard: last.last.applied, Lines: last.lines, Folders: last.subject.call.EditFolders(), Steps: o.Steps,
 	}
 	failed := !o.Reason.Succeeded() && o.Kind != OutcomeAdvisory
 	if failed {

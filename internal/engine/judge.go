@@ -83,7 +83,7 @@ func judge(s subject, seen *observation, by criteria, attempt Attempt) *judgemen
 		j.Finding, j.ExitCode, j.stop = byEnding(s.settings, seen, by.mask)
 		j.toolExit = j.ExitCode
 	}
-	j.signedOut = j.Finding.Class == classify.Auth && (s.call.Tool.Agent || seen.inner.Cause.IsAgent)
+	j.signedOut = j.Finding.Class == classify.Auth && (s.call.IsAgent() || seen.inner.Cause.IsAgent)
 	j.cannotStart = j.ExitCode == ExitNotFound || j.ExitCode == ExitNotExecutable
 	j.meantForShell = j.cannotStart && len(s.call.Argv) > 0 && command.MeantForShell(s.call.Argv[0])
 	if !s.settings.AssumeIdempotent {

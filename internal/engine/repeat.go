@@ -14,7 +14,6 @@ import (
 // once-only work a successful one did.
 func hazards(s subject, j *judgement, seen *observation, mode config.Mode) (hazard, applied string) {
 	effect := s.effect()
-	own, inner := seen.hazardsAfterRollback(s)
 	switch {
 	case seen.Ending == runner.NotFound || seen.Ending == runner.NotExecutable:
 		return "", ""
@@ -22,9 +21,9 @@ func hazards(s subject, j *judgement, seen *observation, mode config.Mode) (haza
 		return "", effect.What + " went through"
 	case !j.Finding.Failed():
 		// An agent's turn that ended well does not count: people mean to loop around it.
-		return "", inner
+		return "", seen.inner.Hazard
 	}
-	hazard = cmp.Or(own, inner)
+	hazard = cmp.Or(seen.reading.Hazard, seen.inner.Hazard)
 	switch {
 	case hazard != "", !effect.Partial && (j.cannotStart || j.Finding.TurnedAway() || j.Finding.SpentQuota()):
 	case effect.Repeat == tool.OnceOnly:

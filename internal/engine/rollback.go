@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
-	"retryx/internal/nested"
 	"retryx/internal/policy"
 	"retryx/internal/tool/gitrepo"
 )
@@ -122,16 +120,4 @@ func (inv *invocation) noteStart(ctx context.Context, p progress) {
 		inv.snapshot.Differs(context.WithoutCancel(ctx)) {
 		inv.emit(Event{Kind: Noted, Message: "the last attempt's work stays in place; " + inv.whereStartIs()})
 	}
-}
-
-// hazardsAfterRollback returns the command's own hazard and its inner runs', less those of turns whose edits --rollback undoes.
-func (seen *observation) hazardsAfterRollback(s subject) (own, inner string) {
-	own, inner = seen.reading.Hazard, seen.inner.Hazard
-	if s.settings.Rollback && s.call.Tool.Agent {
-		own = ""
-	}
-	if s.settings.Rollback && !slices.ContainsFunc(seen.reports, func(r nested.Report) bool { return r.Hazard != "" && !r.IsAgent }) {
-		inner = ""
-	}
-	return own, inner
 }

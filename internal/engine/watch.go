@@ -95,7 +95,7 @@ func newWatch(s subject, setup tool.Setup, onTerminal bool) *watch {
 	w.forbidden = onBoth(slices.DeleteFunc(slices.Clone(s.settings.Expect), func(e expect.Expectation) bool { return !e.Forbids() }), judged)
 	w.retryMatch, w.abortMatch = onBoth(s.settings.RetryMatch, &setup.Answer), onBoth(s.settings.AbortMatch, &setup.Answer)
 
-	setup.PromptRetries, setup.MayRepeat = s.settings.PromptRetries, s.settings.AssumeIdempotent || s.settings.Rollback
+	setup.PromptRetries, setup.MayRepeat = s.settings.PromptRetries, setup.MayRepeat || s.settings.AssumeIdempotent
 	if w.part, w.streams.Answer = s.call.Begin(setup), setup.Answer; w.part.Stdout != nil {
 		w.streams.Answer = w.part.Stdout
 	}

@@ -12,7 +12,7 @@ import (
 	"retryx/internal/tool"
 )
 
-// Report is what an inner run tells. It holds no arguments, and of the output only masked evidence.
+// Report is what an inner run tells. Of the arguments it holds only Folders, and of the output only masked evidence.
 type Report struct {
 	ID              string
 	Tool            policy.Tool
@@ -26,6 +26,8 @@ type Report struct {
 	Retried bool
 	// Hazard, if set, is a clause that says why it must not be run again.
 	Hazard string
+	// Folders are those that an agent was given to edit.
+	Folders []string
 	// Lines are those that its failed attempts printed.
 	Lines []Line
 	// Steps are itself and the runs inside it, if they failed or were retried.

@@ -13,18 +13,18 @@ import (
 
 var acpxTool = Tool{
 	Names:      "acpx",
-	Agent:      true,
 	Defaults:   agentDefaults,
 	Codes:      acpx.Codes,
 	Subcommand: func(c Call) string { return parseAcpx(c).Subcommand() },
 	WorkDir:    func(c Call) string { return parseAcpx(c).Cwd() },
 	Target:     acpxTarget,
-	Model:      func(c Call) string { return parseAcpx(c).Model() },
-	Effect:     agentEffect,
 	IsStep:     func(c Call) bool { return parseAcpx(c).IsTurn() },
 	Begin:      beginAcpx,
-
-	PrintsEvents: func(c Call) bool { return parseAcpx(c).NamesJSON() },
+	Agent: &Agent{
+		model:        func(c Call) string { return parseAcpx(c).Model() },
+		printsEvents: func(c Call) bool { return parseAcpx(c).NamesJSON() },
+		edits:        editRules{flag: func(c Call) (string, bool) { return parseAcpx(c).Approval(), true }},
+	},
 }
 
 func parseAcpx(c Call) acpx.Invocation {
@@ -32,10 +32,10 @@ func parseAcpx(c Call) acpx.Invocation {
 }
 
 func beginAcpx(c Call, setup Setup) Attempt {
-	invocation := parseAcpx(c)
 	if c.Redirected {
-		return Attempt{MayEdit: invocation.MayEdit()}
+		return Attempt{}
 	}
+	invocation := parseAcpx(c)
 	if setup.WholeFormat {
 		invocation = invocation.InJSON()
 	}
@@ -43,7 +43,7 @@ func beginAcpx(c Call, setup Setup) Attempt {
 		setup.PromptRetries = 0
 	}
 	reader := invocation.NewReader(setup.Answer)
-	attempt := Attempt{MayEdit: invocation.MayEdit(), Stdout: reader, Read: func(end End) Reading { return readAcpx(reader, end) }}
+	attempt := Attempt{Stdout: reader, Read: func(end End) Reading { return readAcpx(reader, end) }}
 	args, prompts := invocation.WithPromptRetries(setup.PromptRetries)
 	if c.Rewritable() {
 		attempt.Argv = c.WithArgs(args)

@@ -146,3 +146,6 @@ func first(words []string, read func(string) policy.TargetName) policy.TargetNam
 	}
 	return ""
 }
+
+// ownName is the Target of a program that always talks to one service.
+func ownName(c Call) policy.TargetName { return policy.TargetName(c.Name) }

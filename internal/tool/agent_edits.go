@@ -3,59 +3,190 @@ package tool
 import (
 	"cmp"
 	"context"
+	"os"
+	"regexp"
 	"slices"
+	"strings"
 
 	"retryx/internal/command"
 	"retryx/internal/policy"
 	"retryx/internal/tool/gitrepo"
 )
 
-// guardingEdits makes a turn once-only if it changes the git work tree. Where
-// there is none to tell, it is enough that the turn was allowed to edit.
-func (c Call) guardingEdits(attempt Attempt, setup Setup) Attempt {
-	// The tree must be read even when the run is cancelled, for an enclosing run's sake.
-	ctx := context.Background()
-	var mark *gitrepo.Mark
-	if !setup.DryRun && setup.OwnPaths != nil {
-		mark = c.markWorkTree(ctx, setup.OwnPaths())
-	}
-	read := attempt.Read
-	if read == nil {
-		read = func(end End) Reading { return Reading{Finding: end.Classified()} }
-	}
-	attempt.Read = func(end End) Reading {
-		reading := read(end)
-		if mark == nil {
-			reading.Hazard = cmp.Or(reading.Hazard, reading.Allowed)
-		} else if changed, err := mark.Changed(ctx); err != nil {
-			reading.Hazard = cmp.Or(reading.Hazard, "git cannot tell whether "+policy.TreeChanged)
-		} else if changed {
-			reading.Hazard = cmp.Or(reading.Hazard, policy.TreeChanged)
-		}
-		return reading
-	}
-	return attempt
+// editRules say whether an agent may edit, and where.
+type editRules struct {
+	// flag returns the flag that lets it edit, or "". decides means that settings do not count.
+	flag func(Call) (flag string, decides bool)
+	// settings lists its config files, and allowing the words in them that may let it edit.
+	settings func(c Call, home string) []string
+	allowing []string
+
+	// folderFlags and folderSetting give it folders beside the one that it works in.
+	folderFlags   command.Words
+	folderSetting string
+	// worktreeFlags have it make a work tree of its own.
+	worktreeFlags command.Words
+	// outputFlags name a file for its answer, which is no edit.
+	outputFlags command.Words
 }
 
-// markWorkTree returns nil where git would not see an edit.
-func (c Call) markWorkTree(ctx context.Context, own []string) *gitrepo.Mark {
-	if c.Dir = c.expanded(c.Dir); c.own.Writes != nil {
-		c.Outputs = slices.Concat(c.Outputs, c.own.Writes(c))
+// unnamedFolder is one whose place the command line does not tell.
+const unnamedFolder = ""
+
+// agentArgs scans as the agent would, since a script that stands for it may pass its arguments on.
+func (c Call) agentArgs() command.Arguments { return command.Scan(c.Args, c.Tool.ValueFlags) }
+
+// settings yields the name and text of each of the agent's config files.
+func (c Call) settings(yield func(file, text string) bool) {
+	if list := c.Tool.Agent.edits.settings; list != nil {
+		home, _ := os.UserHomeDir()
+		for _, file := range list(c, home) {
+			if text, ok := c.file(file); ok && !yield(file, text) {
+				return
+			}
+		}
 	}
-	for _, file := range c.Outputs {
-		own = append(own, command.Within(c.Dir, c.expanded(file)))
-	}
-	git := gitrepo.Git{Dir: c.expanded(c.WorkDir())}
-	tree, err := gitrepo.Open(ctx, git, own...)
-	if err != nil || git.IgnoresDir(ctx) {
-		return nil
-	}
-	mark, _ := tree.Mark(ctx)
-	return mark
 }
 
 // MayEdit reports whether any of the call's turns is allowed to edit.
 func (c Call) MayEdit() bool {
-	required, handled := c.Turns()
-	return slices.ContainsFunc(slices.Concat(required, handled), func(turn Call) bool { return turn.Begin(Setup{DryRun: true}).MayEdit })
+	return slices.ContainsFunc(slices.Concat(c.Turns()), func(turn Call) bool { return turn.permissionToEdit() != "" })
+}
+
+// permissionToEdit says what lets the turn edit, as a clause, or is empty.
+func (c Call) permissionToEdit() string {
+	rules := &c.Tool.Agent.edits
+	switch flag, decides := rules.flag(c); {
+	case flag != "":
+		return "with " + flag + ", the turn may have changed something"
+	case decides:
+		return ""
+	}
+	for file, text := range c.settings {
+		if containsAny(text, rules.allowing...) {
+			return "with the settings in " + file + ", the turn may have changed something"
+		}
+	}
+	return ""
+}
+
+// EditFolders returns the folders that an agent is given to edit, and none for another
+// program. One whose place is not known is "".
+func (c Call) EditFolders() []string {
+	if !c.IsAgent() {
+		return nil
+	}
+	return append(c.otherFolders(), c.expanded(c.WorkDir()))
+}
+
+// otherFolders returns those beside the one that the agent works in.
+func (c Call) otherFolders() []string {
+	rules, args := &c.Tool.Agent.edits, c.agentArgs()
+	// A setting may also be given in an argument.
+	names := listedUnder(rules.folderSetting, strings.Join(c.Args, "\n"))
+	for _, text := range c.settings {
+		names = append(names, listedUnder(rules.folderSetting, text)...)
+	}
+	for _, option := range args.Options {
+		if rules.folderFlags.Has(option.Flag) {
+			names = append(names, strings.Split(option.Value, ",")...)
+			names = append(names, c.foldersAfter(option)...)
+		}
+	}
+	var folders []string
+	for _, name := range names {
+		folders = append(folders, command.Within(c.expanded(c.WorkDir()), c.expanded(name)))
+	}
+	if args.Has(rules.worktreeFlags) {
+		folders = append(folders, unnamedFolder)
+	}
+	return folders
+}
+
+// foldersAfter returns the words up to the next flag that name a folder, since a flag's list may go on in them.
+func (c Call) foldersAfter(option command.Option) (names []string) {
+	for _, word := range c.Args[option.At+1:] {
+		if strings.HasPrefix(word, "-") {
+			break
+		}
+		if info, err := os.Stat(command.Within(c.expanded(c.WorkDir()), c.expanded(word))); err == nil && info.IsDir() {
+			names = append(names, word)
+		}
+	}
+	return names
+}
+
+// listedUnder returns the strings in each list of that name, in JSON or TOML.
+func listedUnder(name, text string) (values []string) {
+	if name == "" || !strings.Contains(text, name) {
+		return nil
+	}
+	for _, list := range regexp.MustCompile(name+`"?\s*[:=]\s*\[([^]]*)`).FindAllStringSubmatch(text, -1) {
+		for value := range strings.SplitSeq(list[1], ",") {
+			if value = strings.Trim(value, "\"' \t\r\n"); value != "" {
+				values = append(values, value)
+			}
+		}
+	}
+	return values
+}
+
+// guardingEdits makes a turn once-only if it changes the git work tree. Where that
+// would not show all its edits, it is enough that the turn was allowed to edit.
+func (c Call) guardingEdits(attempt Attempt, setup Setup) Attempt {
+	var watched bool
+	if c.IsTurn() && !setup.MayRepeat && !setup.DryRun && setup.OwnPaths != nil {
+		attempt.TreeHazard = c.watchWorkTree(setup.OwnPaths())
+		watched = attempt.TreeHazard != nil && len(c.otherFolders()) == 0
+	}
+	if read := attempt.Read; read != nil {
+		attempt.Read = func(end End) Reading {
+			reading := read(end)
+			if setup.MayRepeat {
+				reading.Hazard = ""
+			} else if !watched {
+				reading.Hazard = cmp.Or(reading.Hazard, reading.Allowed)
+			}
+			return reading
+		}
+	}
+	return attempt
+}
+
+// watchWorkTree returns an Attempt's TreeHazard, or nil where git would not see an edit.
+func (c Call) watchWorkTree(own []string) func() string {
+	// The tree must be read even when the run is cancelled, for an enclosing run's sake.
+	ctx := context.Background()
+	for _, file := range slices.Concat(c.Outputs, c.Scan().Values(c.Tool.Agent.edits.outputFlags)) {
+		own = append(own, command.Within(c.expanded(c.Dir), c.expanded(file)))
+	}
+	git := gitrepo.Git{Dir: c.expanded(c.WorkDir())}
+	tree, err := gitrepo.Open(ctx, git, own...)
+	if err != nil {
+		return nil
+	}
+	if ignored, _ := git.Ignores(ctx, "."); ignored {
+		return nil
+	}
+	mark, err := tree.Mark(ctx)
+	if err != nil {
+		return nil
+	}
+	return func() string {
+		switch changed, err := mark.Changed(ctx); {
+		case err != nil:
+			return "git cannot tell whether " + policy.TreeChanged
+		case changed:
+			return policy.TreeChanged
+		}
+		return ""
+	}
+}
+
+// firstFlag returns the first of flags that is used, or "".
+func firstFlag(args command.Arguments, flags command.Words) string {
+	if at := slices.IndexFunc(args.Options, func(o command.Option) bool { return flags.Has(o.Flag) }); at >= 0 {
+		return args.Options[at].Flag
+	}
+	return ""
 }

@@ -23,11 +23,11 @@ const (
 )
 
 // judge goes by the turn's final error, and never by its prompt, its transcript or its answer.
-func (a *agentCLI) judge(t turn, end End) classify.Finding {
+func (r *outputRules) judge(t turn, end End) classify.Finding {
 	if t.outOfTokens {
 		return classify.Finding{Class: classify.Rejected, Code: codeStopped, Evidence: "the answer was cut short: the turn stopped with max_tokens"}
 	}
-	accounts, failed := a.finalError(t, end)
+	accounts, failed := r.finalError(t, end)
 	if !failed {
 		return classify.Finding{}
 	}
@@ -38,51 +38,51 @@ func (a *agentCLI) judge(t turn, end End) classify.Finding {
 	case t.resetsAt > 0 && (found.SpentQuota() || found.Class == classify.RateLimit):
 		found.Class, found.UsageLimit = classify.RateLimit, true
 		found.RetryAfter = max(time.Unix(t.resetsAt, 0).Sub(end.Now), time.Millisecond)
-	case found.UsageLimit && found.RetryAfter > a.lateReset && strings.Contains(found.Evidence, "again at "):
-		found.RetryAfter += a.lateReset
+	case found.UsageLimit && found.RetryAfter > r.lateReset && strings.Contains(found.Evidence, "again at "):
+		found.RetryAfter += r.lateReset
 	}
 	return found
 }
 
 // finalError returns the texts that may tell why the turn failed, the likeliest first.
-func (a *agentCLI) finalError(t turn, end End) (accounts []string, failed bool) {
+func (r *outputRules) finalError(t turn, end End) (accounts []string, failed bool) {
 	stdout, stderr, inTranscript := plainLines(end.Stdout), plainLines(end.Stderr), false
-	if a.lastSection != nil {
-		stderr, inTranscript = a.lastSection(stderr)
+	if r.lastSection != nil {
+		stderr, inTranscript = r.lastSection(stderr)
 	}
-	switch accounts = a.errorsIn(stderr, inTranscript); {
+	switch accounts = r.errorsIn(stderr, inTranscript); {
 	case t.failed && t.message != "":
 		return []string{t.message, t.message + "\n" + t.detail}, true
 	case t.hasEvents:
 		return append([]string{t.detail}, accounts...), t.failed || !t.ended || end.ExitCode != 0
-	case end.ExitCode != 0 && a.answerErrors != nil && len(stdout) > 0:
-		return slices.Concat(markedErrors(stdout, a.answerErrors, 1), stdout[len(stdout)-1:], accounts), true
+	case end.ExitCode != 0 && r.answerErrors != nil && len(stdout) > 0:
+		return slices.Concat(markedErrors(stdout, r.answerErrors, 1), stdout[len(stdout)-1:], accounts), true
 	case end.ExitCode != 0:
-		return append(accounts, markedErrors(stdout, a.errorOpenings, 1)...), true
+		return append(accounts, markedErrors(stdout, r.errorOpenings, 1)...), true
 	case len(stdout) > 0:
-		return stdout, len(stdout) == 1 && a.isOwnMessage != nil && a.isOwnMessage(stdout[0])
+		return stdout, len(stdout) == 1 && r.isOwnMessage != nil && r.isOwnMessage(stdout[0])
 	default:
-		return accounts, len(stderr) > 0 && opensWith(stderr[len(stderr)-1], a.errorOpenings)
+		return accounts, len(stderr) > 0 && opensWith(stderr[len(stderr)-1], r.errorOpenings)
 	}
 }
 
 // errorsIn reads stderr. In a transcript, only the last marked line can be the agent's own.
-func (a *agentCLI) errorsIn(stderr []string, inTranscript bool) []string {
+func (r *outputRules) errorsIn(stderr []string, inTranscript bool) []string {
 	if inTranscript {
-		return markedErrors(stderr, a.errorOpenings, 1)
+		return markedErrors(stderr, r.errorOpenings, 1)
 	}
-	if marked := markedErrors(stderr, a.errorOpenings, mostErrors); marked != nil || len(stderr) == 0 {
+	if marked := markedErrors(stderr, r.errorOpenings, mostErrors); marked != nil || len(stderr) == 0 {
 		return marked
 	}
 	return []string{stderr[len(stderr)-1], strings.Join(stderr, "\n")}
 }
 
 // judgeStderr is for a turn whose stdout is out of sight.
-func (a *agentCLI) judgeStderr(end End) classify.Finding {
+func (r *outputRules) judgeStderr(end End) classify.Finding {
 	if end.ExitCode == 0 || end.Stopped {
 		return classify.Finding{}
 	}
-	return a.judge(turn{}, end)
+	return r.judge(turn{}, end)
 }
 
 // firstKnown classifies each account in turn. If none is recognised, the first is the evidence.
@@ -121,6 +121,10 @@ func opensWith(line string, openings []string) bool {
 		bare = rest
 	}
 	return hasAnyPrefix(line, openings) || hasAnyPrefix(bare, openings)
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 func hasAnyPrefix(text string, prefixes []string) bool {

@@ -45,7 +45,7 @@ const editSeen = "the turn ran a tool call that may have changed something"
 
 // agentOutput is an io.Writer for all of an agent's stdout.
 type agentOutput struct {
-	cli    *agentCLI
+	rules  *outputRules
 	format agentFormat
 	turn   turn
 	// undecided is the output before the first event. If none comes, it is the answer.
@@ -57,11 +57,11 @@ type agentOutput struct {
 	skipping bool
 }
 
-func newAgentOutput(cli *agentCLI, format agentFormat, answer io.Writer) *agentOutput {
+func newAgentOutput(rules *outputRules, format agentFormat, answer io.Writer) *agentOutput {
 	if answer == nil {
 		answer = io.Discard
 	}
-	return &agentOutput{cli: cli, format: format, turn: turn{answer: answer}}
+	return &agentOutput{rules: rules, format: format, turn: turn{answer: answer}}
 }
 
 // Write never fails.
@@ -104,7 +104,7 @@ func (o *agentOutput) scan(p []byte) (rest []byte) {
 		o.passOver(true)
 		return p[n-1:]
 	case !o.scanner.Complete():
-	case o.cli.readEvent(&o.turn, o.object):
+	case o.rules.readEvent(&o.turn, o.object):
 		o.turn.hasEvents, o.undecided = true, nil
 		o.passOver(false)
 	default:

@@ -168,8 +168,8 @@ func TestAgentCommandLines(t *testing.T) {
 	} {
 		call := tool.Identify(words(c.line), t.TempDir())
 		attempt := call.Begin(tool.Setup{WholeFormat: true, DryRun: true})
-		if asked := strings.Join(attempt.Argv, " "); string(call.Model()) != c.model || asked != c.asked || call.IsStep() != c.step || attempt.MayEdit != c.mayEdit {
-			t.Errorf("%s: model %q, run as %q, step %v, may edit %v", c.line, call.Model(), asked, call.IsStep(), attempt.MayEdit)
+		if asked := strings.Join(attempt.Argv, " "); string(call.Model()) != c.model || asked != c.asked || call.IsStep() != c.step || call.MayEdit() != c.mayEdit {
+			t.Errorf("%s: model %q, run as %q, step %v, may edit %v", c.line, call.Model(), asked, call.IsStep(), call.MayEdit())
 		}
 	}
 }

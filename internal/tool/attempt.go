@@ -13,7 +13,7 @@ type Setup struct {
 	PromptRetries int
 	// WholeFormat asks an agent for the format that hides nothing, unless the command names one.
 	WholeFormat bool
-	// MayRepeat means that a turn's edits do not stand in the way of a rerun.
+	// MayRepeat means that an agent's edits do not stand in the way of a rerun.
 	MayRepeat bool
 	// OwnPaths lists the files that retryx writes, which are no edits of a turn's.
 	OwnPaths func() []string
@@ -42,8 +42,9 @@ type Attempt struct {
 	// Close frees what Begin made. It is called right after Read.
 	Close func()
 
-	// MayEdit means that an agent is allowed to edit.
-	MayEdit bool
+	// TreeHazard, if set, returns a Hazard if a turn has changed its work tree. It
+	// runs git, so it is left to be asked only of an attempt that may have failed.
+	TreeHazard func() string
 	// Prompts is how often an agent may be sent the prompt in the attempt, and
 	// LongestSeconds the program's own limit on it. Zero means none.
 	Prompts        int

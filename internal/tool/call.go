@@ -127,7 +127,7 @@ func (c Call) Label() policy.Tool {
 // Target returns the target that the command line itself names.
 func (c Call) Target() policy.TargetName {
 	switch {
-	case c.own.Lookup != nil, c.Opaque() && c.Tool.Agent:
+	case c.own.Lookup != nil, c.Opaque() && c.IsAgent():
 		return ""
 	case c.own.Target != nil:
 		return c.own.Target(c)
@@ -145,10 +145,14 @@ func (c Call) Lookup() func(context.Context) policy.TargetName {
 
 // Effect says whether the call is safe to repeat.
 func (c Call) Effect() Effect {
-	if c.own.Effect == nil {
-		return c.action().effect()
+	switch {
+	case c.own.Effect != nil:
+		return c.own.Effect(c)
+	case c.own.Agent != nil:
+		// It is left to the attempt to tell what a turn has changed.
+		return Effect{Repeat: Harmless}
 	}
-	return c.own.Effect(c)
+	return c.action().effect()
 }
 
 // EffectWithin is Effect, made once-only by any such command of the call's
@@ -167,7 +171,7 @@ func (c Call) EffectWithin(stepsReport bool) Effect {
 	return c.Effect()
 }
 
-// IsStep reports whether the call is one that talks to a server.
+// IsStep reports whether the call is one that talks to a server, which is retried in place inside a script.
 func (c Call) IsStep() bool {
 	if c.own.IsStep == nil {
 		return c.action().Kind != NoStep
@@ -197,12 +201,11 @@ func (c Call) WorkDir() string {
 
 // Begin prepares an attempt.
 func (c Call) Begin(setup Setup) Attempt {
-	if c.Tool.Begin == nil {
+	switch {
+	case c.Tool.Begin == nil:
 		return c.action().begin()
+	case c.IsAgent():
+		return c.guardingEdits(c.Tool.Begin(c, setup), setup)
 	}
-	attempt := c.Tool.Begin(c, setup)
-	if c.IsTurn() && !setup.MayRepeat {
-		return c.guardingEdits(attempt, setup)
-	}
-	return attempt
+	return c.Tool.Begin(c, setup)
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"retryx/internal/command"
-	"retryx/internal/policy"
 )
 
 var claude = Tool{
@@ -19,18 +18,35 @@ var claude = Tool{
 		"--betas --debug-file --disallowedTools --disallowed-tools --effort --fallback-model --file --input-format --json-schema " +
 		"--max-budget-usd --max-turns --mcp-config --model --output-format --permission-mode --permission-prompt-tool " +
 		"--plugin-dir --session-id --setting-sources --settings --system-prompt --system-prompt-file --tools",
-	Agent:    true,
 	Defaults: agentDefaults,
-	Target:   func(Call) policy.TargetName { return "claude" },
-	Model:    func(c Call) string { return cmp.Or(c.Scan().Value("--model"), c.getenv("ANTHROPIC_MODEL")) },
-	Effect:   agentEffect,
+	Target:   ownName,
 	IsStep:   claudePrints,
-	IsTurn: func(c Call) bool {
-		return promptsBare(c, "agents auth config doctor install mcp plugin plugins setup-token update upgrade", "")
+	Begin:    beginTurn,
+	Agent: &Agent{
+		isBareTurn: func(c Call) bool {
+			return promptsBare(c, "agents auth config doctor install mcp plugin plugins setup-token update upgrade", "")
+		},
+		model:        func(c Call) string { return cmp.Or(c.Scan().Value("--model"), c.getenv("ANTHROPIC_MODEL")) },
+		printsEvents: func(c Call) bool { return strings.HasSuffix(c.Scan().Value("--output-format"), "json") },
+		edits: editRules{
+			flag:          claudeEditFlag,
+			settings:      claudeSettings,
+			allowing:      []string{`"acceptEdits"`, `"bypassPermissions"`, `"Edit`, `"Write`, `"Bash`},
+			folderFlags:   "--add-dir",
+			folderSetting: "additionalDirectories",
+			worktreeFlags: "-w --worktree",
+		},
+		output: outputRules{
+			eventArgs:     claudeEventArgs,
+			readEvent:     readClaudeEvent,
+			errorOpenings: []string{"API Error"},
+			answerErrors: []string{
+				"API Error: ", "API Error (", "Claude AI usage limit reached", "You've hit your ", "You're out of extra usage",
+				"Execution error", "Error: Reached max turns", "Error: Exceeded USD budget", "Invalid API key · ", "Not logged in · ",
+			},
+			isOwnMessage: isClaudeMessage,
+		},
 	},
-	Begin: func(c Call, setup Setup) Attempt { return claudeCLI.begin(c, setup) },
-
-	PrintsEvents: func(c Call) bool { return strings.HasSuffix(c.Scan().Value("--output-format"), "json") },
 }
 
 // claudePrints leaves out streamed input, which is a dialogue with another program.
@@ -39,32 +55,18 @@ func claudePrints(c Call) bool {
 	return args.Has("-p --print") && !args.Has("-h --help -v --version") && args.Value("--input-format") != "stream-json"
 }
 
-var claudeCLI = &agentCLI{
-	eventArgs: func(c Call) []string {
-		if c.Scan().Has("--output-format") {
-			return nil
-		}
-		// It refuses to print this format without --verbose.
-		return slices.Concat([]string{"--output-format", "stream-json", "--verbose"}, c.Args)
-	},
-	readEvent: readClaudeEvent,
+func claudeEventArgs(c Call) []string {
+	if c.Scan().Has("--output-format") {
+		return nil
+	}
+	// It refuses to print this format without --verbose.
+	return slices.Concat([]string{"--output-format", "stream-json", "--verbose"}, c.Args)
+}
 
-	errorOpenings: []string{"API Error"},
-	answerErrors: []string{
-		"API Error: ", "API Error (", "Claude AI usage limit reached", "You've hit your ", "You're out of extra usage",
-		"Execution error", "Error: Reached max turns", "Error: Exceeded USD budget", "Invalid API key · ", "Not logged in · ",
-	},
-	isOwnMessage: isClaudeMessage,
-
-	otherFolders: "--add-dir -w --worktree",
-	editFlag:     claudeEditFlag,
-	settings: func(c Call, home string) []string {
-		return []string{
-			filepath.Join(cmp.Or(c.getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "settings.json"),
-			filepath.Join(c.Dir, ".claude", "settings.json"), filepath.Join(c.Dir, ".claude", "settings.local.json"),
-		}
-	},
-	editSettings: []string{`"acceptEdits"`, `"bypassPermissions"`, `"Edit`, `"Write`, `"Bash`},
+func claudeSettings(c Call, home string) []string {
+	return append(c.agentArgs().Values("--settings"),
+		filepath.Join(cmp.Or(c.getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "settings.json"),
+		filepath.Join(c.Dir, ".claude", "settings.json"), filepath.Join(c.Dir, ".claude", "settings.local.json"))
 }
 
 // isClaudeMessage matches a whole line, since an answer may begin with the same words.
@@ -84,7 +86,8 @@ func isClaudeMessage(line string) bool {
 // claudeReaders are the tools that change nothing.
 const claudeReaders command.Words = "Read Grep Glob LS WebFetch WebSearch TodoWrite ToolSearch StructuredOutput"
 
-func claudeEditFlag(args command.Arguments) (flag string, decides bool) {
+func claudeEditFlag(c Call) (flag string, decides bool) {
+	args := c.agentArgs()
 	mode := args.Value("--permission-mode")
 	switch flag = firstFlag(args, "--dangerously-skip-permissions --permission-prompt-tool --settings"); {
 	case mode == "plan", flag != "":

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"retryx/internal/command"
-	"retryx/internal/policy"
 )
 
 const (
@@ -20,43 +19,43 @@ const (
 var codex = Tool{
 	Names:      "codex",
 	ValueFlags: codexValueFlags,
-	Agent:      true,
 	Defaults:   agentDefaults,
-	Target:     func(Call) policy.TargetName { return "codex" },
-	Model:      func(c Call) string { return cmp.Or(c.Scan().Value("-m --model"), codexOverride(c.Scan(), "model")) },
+	Target:     ownName,
 	WorkDir:    func(c Call) string { return c.Scan().Value("-C --cd") },
-	Effect:     agentEffect,
 	IsStep: func(c Call) bool {
 		return command.Words("exec e").Has(c.Scan().Operand(0)) && !c.Scan().Has("-h --help -V --version")
 	},
-	Begin: func(c Call, setup Setup) Attempt { return codexCLI.begin(c, setup) },
-
-	TranscriptOnStderr: true,
-	PrintsEvents:       func(c Call) bool { return c.Scan().Has(codexJSON) },
-	Writes:             func(c Call) []string { return c.Scan().Values("-o --output-last-message") },
+	Begin: beginTurn,
+	Agent: &Agent{
+		model:        func(c Call) string { return cmp.Or(c.Scan().Value("-m --model"), codexOverride(c.Scan(), "model")) },
+		printsEvents: func(c Call) bool { return c.Scan().Has(codexJSON) },
+		edits: editRules{
+			flag: codexEditFlag,
+			settings: func(c Call, home string) []string {
+				return []string{filepath.Join(cmp.Or(c.getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml")}
+			},
+			allowing:      []string{"workspace-write", "danger-full-access"},
+			folderFlags:   "--add-dir",
+			folderSetting: "writable_roots",
+			outputFlags:   "-o --output-last-message",
+		},
+		output: outputRules{
+			eventArgs:     codexEventArgs,
+			readEvent:     readCodexEvent,
+			errorOpenings: []string{"ERROR: ", "Error: ", "stream error: ", "■ "},
+			lastSection:   codexLastSection,
+			// It drops the seconds from the time of a reset.
+			lateReset: time.Minute,
+		},
+	},
 }
 
-var codexCLI = &agentCLI{
-	eventArgs: func(c Call) []string {
-		if c.Scan().Has(codexJSON) {
-			return nil
-		}
-		verb := len(c.Args) - len(command.ScanLeading(c.Args, codexValueFlags).Operands)
-		return slices.Insert(slices.Clone(c.Args), verb+1, "--json")
-	},
-	readEvent: readCodexEvent,
-
-	errorOpenings: []string{"ERROR: ", "Error: ", "stream error: ", "■ "},
-	lastSection:   codexLastSection,
-	// It drops the seconds from the time of a reset.
-	lateReset: time.Minute,
-
-	otherFolders: "--add-dir",
-	editFlag:     codexEditFlag,
-	settings: func(c Call, home string) []string {
-		return []string{filepath.Join(cmp.Or(c.getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml")}
-	},
-	editSettings: []string{"workspace-write", "danger-full-access"},
+func codexEventArgs(c Call) []string {
+	if c.Scan().Has(codexJSON) {
+		return nil
+	}
+	verb := len(c.Args) - len(command.ScanLeading(c.Args, codexValueFlags).Operands)
+	return slices.Insert(slices.Clone(c.Args), verb+1, "--json")
 }
 
 // codexOverride returns the value that -c gives a setting.
@@ -69,7 +68,8 @@ func codexOverride(args command.Arguments, name string) (value string) {
 	return value
 }
 
-func codexEditFlag(args command.Arguments) (flag string, decides bool) {
+func codexEditFlag(c Call) (flag string, decides bool) {
+	args := c.agentArgs()
 	flag = firstFlag(args, "--full-auto --dangerously-bypass-approvals-and-sandbox --yolo")
 	sandbox := cmp.Or(args.Value("-s --sandbox"), codexOverride(args, "sandbox_mode"))
 	if flag == "" && sandbox != "" && sandbox != "read-only" {

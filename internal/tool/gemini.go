@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"retryx/internal/classify"
-	"retryx/internal/command"
-	"retryx/internal/policy"
 )
 
 const geminiFormat = "-o --output-format"
@@ -25,43 +23,48 @@ var gemini = Tool{
 		{Class: classify.Rejected, Code: "MODEL.STOPPED", Weight: classify.Weak, Exits: []int{53}},
 		{Class: classify.Local, Code: "LOCAL.DEPENDENCY", Weight: classify.Weak, Exits: []int{44}}, // no sandbox
 	}},
-	Agent:    true,
 	Defaults: agentDefaults,
-	Target:   func(Call) policy.TargetName { return "gemini" },
-	Model:    func(c Call) string { return cmp.Or(c.Scan().Value("-m --model"), c.getenv("GEMINI_MODEL")) },
-	Effect:   agentEffect,
+	Target:   ownName,
 	IsStep:   func(c Call) bool { return c.Scan().Has("-p --prompt") && !c.Scan().Has("-h --help -v --version") },
-	IsTurn: func(c Call) bool {
-		return promptsBare(c, "extension extensions hook hooks mcp skill skills", "-i --prompt-interactive -l --list-extensions --list-sessions --acp")
+	Begin:    beginTurn,
+	Agent: &Agent{
+		isBareTurn: func(c Call) bool {
+			return promptsBare(c, "extension extensions hook hooks mcp skill skills", "-i --prompt-interactive -l --list-extensions --list-sessions --acp")
+		},
+		model:        func(c Call) string { return cmp.Or(c.Scan().Value("-m --model"), c.getenv("GEMINI_MODEL")) },
+		printsEvents: func(c Call) bool { return strings.HasSuffix(c.Scan().Value(geminiFormat), "json") },
+		edits: editRules{
+			flag: geminiEditFlag,
+			settings: func(c Call, home string) []string {
+				return []string{filepath.Join(home, ".gemini", "settings.json"), filepath.Join(c.Dir, ".gemini", "settings.json")}
+			},
+			allowing:      []string{`"auto_edit"`, `"run_shell_command`, `"write_file"`, `"replace"`},
+			folderFlags:   "--include-directories",
+			folderSetting: "includeDirectories",
+			worktreeFlags: "-w --worktree",
+		},
+		output: outputRules{
+			eventArgs:     geminiEventArgs,
+			readEvent:     readGeminiEvent,
+			errorOpenings: []string{"[API Error: ", "[ERROR] ", "Error when talking to Gemini API", "An unexpected critical error occurred"},
+		},
 	},
-	Begin: func(c Call, setup Setup) Attempt { return geminiCLI.begin(c, setup) },
-
-	PrintsEvents: func(c Call) bool { return strings.HasSuffix(c.Scan().Value(geminiFormat), "json") },
 }
 
-var geminiCLI = &agentCLI{
-	eventArgs: func(c Call) []string {
-		if c.Scan().Has(geminiFormat) {
-			return nil
-		}
-		return slices.Concat([]string{"--output-format", "stream-json"}, c.Args)
-	},
-	readEvent: readGeminiEvent,
+func geminiEventArgs(c Call) []string {
+	if c.Scan().Has(geminiFormat) {
+		return nil
+	}
+	return slices.Concat([]string{"--output-format", "stream-json"}, c.Args)
+}
 
-	errorOpenings: []string{"[API Error: ", "[ERROR] ", "Error when talking to Gemini API", "An unexpected critical error occurred"},
-
-	otherFolders: "--include-directories -w --worktree",
-	editFlag: func(args command.Arguments) (flag string, decides bool) {
-		mode := args.Value("--approval-mode")
-		if mode == "yolo" || mode == "auto_edit" {
-			return "--approval-mode " + mode, true
-		}
-		return firstFlag(args, "-y --yolo --allowed-tools --policy"), mode == "plan"
-	},
-	settings: func(c Call, home string) []string {
-		return []string{filepath.Join(home, ".gemini", "settings.json"), filepath.Join(c.Dir, ".gemini", "settings.json")}
-	},
-	editSettings: []string{`"auto_edit"`, `"run_shell_command`, `"write_file"`, `"replace"`},
+func geminiEditFlag(c Call) (flag string, decides bool) {
+	args := c.agentArgs()
+	mode := args.Value("--approval-mode")
+	if mode == "yolo" || mode == "auto_edit" {
+		return "--approval-mode " + mode, true
+	}
+	return firstFlag(args, "-y --yolo --allowed-tools --policy"), mode == "plan"
 }
 
 // geminiEvent is a line of stream-json, or else the one object of json, which has no Type.

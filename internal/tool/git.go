@@ -26,9 +26,10 @@ var git = Tool{
 	IsStep:     gitTalks,
 	IsAnswer:   gitAnswers,
 	Begin:      beginGit,
-	Pin:        pinGitPush,
 	WorkDir:    gitWorkDir,
 }
+
+func (c Call) isGit() bool { return c.Name == "git" }
 
 // gitCall is a git command line, cut at its subcommand.
 type gitCall struct {
@@ -102,9 +103,9 @@ func gitWorkDir(c Call) (dir string) {
 // call. Agents and programs that are not known may well run git.
 func (c Call) RemoveLocks(began, ended time.Time) {
 	repo := gitrepo.Git{Dir: c.WorkDir()}
-	if c.own.Names.Has("git") {
+	if c.isGit() {
 		repo = parseGit(c).repo()
-	} else if c.IsKnown() && !c.own.Agent {
+	} else if c.IsKnown() && c.own.Agent == nil {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), lookupLimit)

@@ -2,7 +2,6 @@ package tool
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -60,14 +59,6 @@ func (c gitCall) leases() (leases []string) {
 	return leases
 }
 
-// hasOpenLease reports whether the call makes a push that a fetch would free to overwrite another's commits.
-func (c Call) hasOpenLease() bool {
-	if c.Script != "" && !c.InScript {
-		return slices.ContainsFunc(slices.Concat(c.Script.Commands()), func(words []string) bool { return c.inScript(words).hasOpenLease() })
-	}
-	return c.own.Names.Has("git") && parseGit(c).subcommand == "push" && parseGit(c).push().HasOpenLease()
-}
-
 // argsFor returns the call's arguments, with the pinned push's remote and refspecs.
 func (c gitCall) argsFor(pinned gitrepo.Pinned) []string {
 	args := append(slices.Clone(c.globals), "push")
@@ -92,22 +83,6 @@ func (c gitCall) argsFor(pinned gitrepo.Pinned) []string {
 		args = append(args, "--")
 	}
 	return slices.Concat(args, []string{pinned.Remote}, pinned.Refspecs)
-}
-
-func pinGitPush(ctx context.Context, c Call) (args []string, switches bool, err error) {
-	call := parseGit(c)
-	if call.subcommand != "push" || call.hasUnexpanded(slices.Concat(c.Args, c.Env)...) || call.push().IsPinned() ||
-		!call.repo().IsRepository(ctx) {
-		return nil, command.Words("checkout switch").Has(call.subcommand), nil
-	}
-	pinned, err := call.repo().Pin(ctx, call.push())
-	if err != nil {
-		return nil, false, fmt.Errorf("cannot tell what the push would send: %w", err)
-	}
-	if pinned.Leases, err = call.repo().FixLeases(ctx, pinned.Push); err != nil {
-		return nil, false, fmt.Errorf("cannot tell what --force-with-lease expects: %w", err)
-	}
-	return call.argsFor(pinned), false, nil
 }
 
 func (c gitCall) readPush(end End) Reading {

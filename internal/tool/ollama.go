@@ -1,11 +1,7 @@
 package tool
 
-import (
-	"retryx/internal/policy"
-)
-
 var ollama = Tool{
 	Names:       "ollama",
 	Subcommands: "create pull push run",
-	Target:      func(Call) policy.TargetName { return "ollama" },
+	Target:      ownName,
 }

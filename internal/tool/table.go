@@ -9,7 +9,6 @@ var table = []*Tool{
 	&acpxTool,
 	&claude, &codex, &gemini,
 	&ollama,
-	&otherAgents,
 	&npm, &pnpm, &yarn, &bun,
 	&pip, &pipx, &twine, &uv, &poetry, &conda,
 	&golang,

@@ -13,7 +13,8 @@ import (
 	"retryx/internal/policy"
 )
 
-// Tool describes a program. Every field but Names may be left out.
+// Tool describes a program. Every field but Names may be left out, and most
+// tools need only the first group.
 type Tool struct {
 	Names command.Words
 	// ValueFlags take a value.
@@ -21,47 +22,33 @@ type Tool struct {
 	// Subcommands are those worth telling apart. Only a listed word is ever
 	// taken, so that no flag's value can be mistaken for one.
 	Subcommands command.Words
-	// Actions stand in for Effect, IsStep, IsAnswer and Begin where those are left out.
+	// Actions say which calls are steps, and what each does.
 	Actions  []Action
 	Secrets  SecretFlags
 	Profile  classify.Profile
 	Defaults Defaults
-	// Agent marks a coding agent's command line.
-	Agent bool
+
 	// Wraps is set for a program that runs the rest of its command line.
 	Wraps Wrapper
-	// Codes are those that only its own reader gives.
-	Codes func() []classify.Code
+	// Agent is set for a coding agent.
+	Agent *Agent
 
-	// Subcommand takes the place of Subcommands where a list will not do.
+	// These take the place of Subcommands and Actions where a list will not do.
+	// Each is described at the method of Call that has its name.
 	Subcommand func(Call) string
+	Effect     func(Call) Effect
+	IsStep     func(Call) bool
+	IsAnswer   func(call Call, exitCode int) bool
+	Begin      func(Call, Setup) Attempt
+
 	// Target reads the server from the command line. By default it is the first URL.
 	Target func(Call) policy.TargetName
 	// Lookup finds a target that takes a process to find. It returns nil for a call that has none.
 	Lookup func(Call) func(context.Context) policy.TargetName
-	// Effect says whether the call is safe to repeat.
-	Effect func(Call) Effect
-	// IsStep picks the calls that talk to a server, which are retried in place inside a script.
-	IsStep func(Call) bool
-	// IsAnswer picks the exit codes that are a result and no failure.
-	IsAnswer func(call Call, exitCode int) bool
-	// Begin prepares an attempt: see Attempt.
-	Begin func(Call, Setup) Attempt
-	// Pin returns the arguments that will do later what the call would do now, or nil if its
-	// own will. switches means that the call changes what the rest of its script would do.
-	Pin func(context.Context, Call) (args []string, switches bool, err error)
 	// WorkDir returns the folder that the call's own flags tell it to work in, or "".
 	WorkDir func(Call) string
-	// IsTurn picks the turns of an agent that are no steps, as they may be a dialogue.
-	IsTurn func(Call) bool
-	// TranscriptOnStderr means that an agent prints its prompt and its work there.
-	TranscriptOnStderr bool
-	// PrintsEvents reports whether an agent's arguments name a format of events.
-	PrintsEvents func(Call) bool
-	// Model returns the model that an agent is told to use, or "".
-	Model func(Call) string
-	// Writes lists the files that an agent is told to put its output in.
-	Writes func(Call) []string
+	// Codes are those that only its own reader gives.
+	Codes func() []classify.Code
 }
 
 // SecretFlags are the flags that take a secret in this program, though their names do not say so.

@@ -54,7 +54,7 @@ func (c Call) unwrapped() (inner Call, wraps bool) {
 	case w.Always:
 	case len(args) > 0 && w.Verbs.Has(args[0]):
 		args = args[1:]
-	case len(args) == 0 || !w.BareAgents || !find(c.tools, command.Name(args[0])).Agent:
+	case len(args) == 0 || !w.BareAgents || find(c.tools, command.Name(args[0])).Agent == nil:
 		return c, false
 	}
 	own := command.ScanLeading(args, w.ValueFlags+" "+w.DirFlags)

@@ -131,9 +131,9 @@ func (i Invocation) repeat(flag string, spellings command.Words) []string {
 
 func (i Invocation) rewritable() bool { return !i.opaque && !i.line.InScript }
 
-// approval names what lets the agent's requests to edit or execute through
+// Approval names what lets the agent's requests to edit or execute through
 // without a question, or is empty.
-func (i Invocation) approval() string {
+func (i Invocation) Approval() string {
 	switch {
 	case i.flags.Has("--approve-all"), i.opaque && slices.Contains(i.line.Args, "--approve-all"):
 		return "--approve-all"
@@ -177,6 +177,3 @@ func (i Invocation) InJSON() Invocation {
 	i.line.Args = slices.Concat([]string{"--format", string(jsonFormat)}, i.line.Args)
 	return Parse(i.line)
 }
-
-// MayEdit reports whether the agent's requests to edit or execute are let through.
-func (i Invocation) MayEdit() bool { return i.approval() != "" }

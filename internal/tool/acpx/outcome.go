@@ -59,7 +59,7 @@ func (r *Reader) mayBeSession() bool {
 
 // changes says why the command may have changed something, or is empty.
 func (r *Reader) changes() string {
-	i, approval := r.invocation, r.invocation.approval()
+	i, approval := r.invocation, r.invocation.Approval()
 	switch {
 	case i.Subcommand() == "flow":
 		return "a step of the flow may have changed something"
@@ -77,7 +77,7 @@ func (r *Reader) changes() string {
 
 // allowed says how a turn may have made a change that it does not show, or is empty.
 func (r *Reader) allowed() string {
-	switch approval := r.invocation.approval(); {
+	switch approval := r.invocation.Approval(); {
 	case approval == "" || !r.invocation.IsTurn():
 	case r.turn.askedToChange:
 		return "the turn asked for a permission, which " + approval + " may have granted"

@@ -94,8 +94,8 @@ func differing[V comparable](a, b map[string]V) []string {
 	return keys
 }
 
-// IgnoresDir reports whether git ignores the folder that it runs in, where a Mark sees no change.
-func (g Git) IgnoresDir(ctx context.Context) bool {
-	_, err := g.output(ctx, "check-ignore", "--quiet", ".")
-	return err == nil
+// Ignores reports whether git ignores a path, where a Mark sees no change.
+func (g Git) Ignores(ctx context.Context, path string) (bool, error) {
+	listed, err := g.lookup(ctx, "check-ignore", "--", path)
+	return listed != "", err
 }

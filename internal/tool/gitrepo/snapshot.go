@@ -170,6 +170,29 @@ func (s *Snapshot) Differs(ctx context.Context) bool {
 		slices.ContainsFunc(s.nested, func(inner *Snapshot) bool { return inner.Differs(ctx) })
 }
 
+// Restores reports whether a rollback undoes the edits in a folder. It does not in
+// one that is outside the work tree, ignored, or part of a linked work tree.
+func (s *Snapshot) Restores(ctx context.Context, folder string) bool {
+	path, inside := s.tree.relative(folder)
+	if !inside || path == "." {
+		return inside
+	}
+	for _, inner := range s.nested {
+		if _, inside := inner.tree.relative(folder); inside {
+			return inner.Restores(ctx, folder)
+		}
+	}
+	// A name that leads nowhere may be one that the agent expands, such as ~/notes.
+	if isAbsent(folder) {
+		return false
+	}
+	if found, err := Open(ctx, s.tree.git.in(folder)); err == nil && found.top != s.tree.top && found.commonDir == s.tree.commonDir {
+		return false
+	}
+	ignored, err := s.tree.git.Ignores(ctx, "./"+path)
+	return err == nil && !ignored
+}
+
 // Kept says where a failed attempt's work is.
 type Kept struct {
 	// Ref is "" if the attempt changed nothing. A repository inside has a ref of the same name.

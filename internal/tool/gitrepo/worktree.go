@@ -50,6 +50,15 @@ func absolute(base, path string) string {
 
 func (w *WorkTree) abs(path string) string { return filepath.Join(w.top, filepath.FromSlash(path)) }
 
+// relative undoes abs, after following symbolic links.
+func (w *WorkTree) relative(name string) (path string, inside bool) {
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		name = resolved
+	}
+	path, err := filepath.Rel(w.top, name)
+	return filepath.ToSlash(path), err == nil && filepath.IsLocal(path)
+}
+
 // nested opens the submodule or other repository at path. It returns nil for a
 // linked work tree of this repository, where someone else may be at work.
 func (w *WorkTree) nested(ctx context.Context, path string) *WorkTree {
@@ -79,11 +88,8 @@ func (s pathSet) covers(path string) bool {
 func (w *WorkTree) ownPaths() pathSet {
 	paths := pathSet{}
 	for _, name := range append(pipelineOutputs(), w.own...) {
-		if resolved, err := filepath.EvalSymlinks(name); err == nil {
-			name = resolved
-		}
-		if path, err := filepath.Rel(w.top, name); err == nil && filepath.IsLocal(path) {
-			paths[filepath.ToSlash(path)] = true
+		if path, inside := w.relative(name); inside {
+			paths[path] = true
 		}
 	}
 	return paths

@@ -3,6 +3,7 @@ package tool
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -49,9 +50,31 @@ func (c Call) pinned(ctx context.Context, dir string) ([]string, error) {
 	return argv, err
 }
 
+// pin returns the arguments that will push later what the call would push now, or nil if its
+// own will. switches means that the call changes what the rest of its script would push.
 func (c Call) pin(ctx context.Context) (args []string, switches bool, err error) {
-	if c.own.Pin == nil {
+	if !c.isGit() {
 		return nil, false, nil
 	}
-	return c.own.Pin(ctx, c)
+	call := parseGit(c)
+	if call.subcommand != "push" || call.hasUnexpanded(slices.Concat(c.Args, c.Env)...) || call.push().IsPinned() ||
+		!call.repo().IsRepository(ctx) {
+		return nil, command.Words("checkout switch").Has(call.subcommand), nil
+	}
+	pinned, err := call.repo().Pin(ctx, call.push())
+	if err != nil {
+		return nil, false, fmt.Errorf("cannot tell what the push would send: %w", err)
+	}
+	if pinned.Leases, err = call.repo().FixLeases(ctx, pinned.Push); err != nil {
+		return nil, false, fmt.Errorf("cannot tell what --force-with-lease expects: %w", err)
+	}
+	return call.argsFor(pinned), false, nil
+}
+
+// hasOpenLease reports whether the call makes a push that a fetch would free to overwrite another's commits.
+func (c Call) hasOpenLease() bool {
+	if c.Script != "" && !c.InScript {
+		return slices.ContainsFunc(slices.Concat(c.Script.Commands()), func(words []string) bool { return c.inScript(words).hasOpenLease() })
+	}
+	return c.isGit() && parseGit(c).subcommand == "push" && parseGit(c).push().HasOpenLease()
 }
