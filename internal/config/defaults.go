@@ -48,30 +48,39 @@ func (s *Settings) deriveDefaults(mode Mode, situation Situation) {
 	default:
 	}
 	s.fitProgram(program)
-	budgetAttempts.offer(s, max(usualBudgetAttempts, min(s.MaxRetries+1, policy.Unlimited)), builtInOrigin)
+	offer(s, BudgetAttempts, &s.Budget.Attempts, max(usualBudgetAttempts, min(s.MaxRetries+1, policy.Unlimited)), builtInOrigin)
 	s.Breaker.Delay = s.Backoff.Delay
 	if mode == Wait {
 		s.fitWait()
 	}
 }
 
+func (s *Settings) fitProvider(p tool.Provider) {
+	origin := "built-in provider " + p.Name
+	offer(s, MaxRetries, &s.MaxRetries, p.Retries, origin)
+	offer(s, Delay, &s.Backoff.Delay, p.Backoff.Delay, origin)
+	offer(s, MaxDelay, &s.Backoff.Ceiling, p.Backoff.Ceiling, origin)
+	offer(s, Multiplier, &s.Backoff.Multiplier, p.Backoff.Multiplier, origin)
+	offer(s, Jitter, &s.Backoff.Jitter, p.Backoff.Jitter, origin)
+}
+
 func (s *Settings) adapt(adaptation policy.Adaptation) {
 	const origin = "adapted to the target's recent failures"
 	if adapted := adaptation.Delay(s.Backoff.Delay); adapted != s.Backoff.Delay {
-		delay.offer(s, adapted, origin)
+		offer(s, Delay, &s.Backoff.Delay, adapted, origin)
 	}
 	if adapted := adaptation.Retries(s.MaxRetries); adapted != s.MaxRetries {
-		maxRetries.offer(s, adapted, origin)
+		offer(s, MaxRetries, &s.MaxRetries, adapted, origin)
 	}
 }
 
 // fitQueue makes an item's runs stand in for retries, so that the two never multiply.
 func (s *Settings) fitQueue() {
 	const origin = "the queue"
-	maxRetries.force(s, s.MaxAttempts-1, origin)
-	deferring.force(s, false, origin)
-	advisory.force(s, classify.Selectors{}, origin)
-	maxDelay.offer(s, policy.QueueCeiling, origin)
+	force(s, MaxRetries, &s.MaxRetries, s.MaxAttempts-1, origin)
+	force(s, Defer, &s.Defer, false, origin)
+	force(s, Advisory, &s.Advisory, classify.Selectors{}, origin)
+	offer(s, MaxDelay, &s.Backoff.Ceiling, policy.QueueCeiling, origin)
 }
 
 func (s *Settings) fitProgram(program tool.Defaults) {
@@ -85,9 +94,9 @@ func (s *Settings) fitProgram(program tool.Defaults) {
 	if program.MalformedRetries > 0 && !s.EscalateTemp {
 		malformed = program.MalformedRetries
 	}
-	maxDelay.offer(s, max(cmp.Or(s.Backoff.Ceiling, ceiling), s.Backoff.Delay), cmp.Or(s.Origin(MaxDelay), builtInOrigin))
-	retryOn.offer(s, classify.OfVerdicts(verdicts...), builtInOrigin)
-	malformedRetries.offer(s, malformed, builtInOrigin)
+	offer(s, MaxDelay, &s.Backoff.Ceiling, max(cmp.Or(s.Backoff.Ceiling, ceiling), s.Backoff.Delay), cmp.Or(s.Origin(MaxDelay), builtInOrigin))
+	offer(s, RetryOn, &s.RetryOn, classify.OfVerdicts(verdicts...), builtInOrigin)
+	offer(s, MalformedRetries, &s.MalformedRetries, malformed, builtInOrigin)
 }
 
 // fitWait tries every failure again until the deadline, whatever the config file says of retries.
@@ -98,4 +107,16 @@ func (s *Settings) fitWait() {
 	if !s.SetByUser(Deadline) {
 		s.Deadline = usualWaitDeadline
 	}
+}
+
+// offer gives a setting a value unless the user has chosen one.
+func offer[T any](s *Settings, name Name, field *T, value T, origin string) {
+	if !s.SetByUser(name) {
+		force(s, name, field, value, origin)
+	}
+}
+
+// force gives a setting a value, whatever it had.
+func force[T any](s *Settings, name Name, field *T, value T, origin string) {
+	*field, s.given = value, append(s.given, Assignment{Name: name, Origin: origin, derived: value})
 }

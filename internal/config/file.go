@@ -37,23 +37,26 @@ func loadFile(named string) (*File, error) {
 	if path == "" {
 		path = defaultPath()
 	}
-	file, err := os.Open(path)
-	// Under sudo -u or in a container, HOME may be another user's, or no folder at all.
-	if named == "" && (errors.Is(err, fs.ErrNotExist) || err != nil && !exists(path)) {
-		return &File{}, nil
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the config file: %w", err)
-	}
-	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, largestFile+1))
+	content, err := readAtMost(path, largestFile+1)
 	switch {
+	// Under sudo -u or in a container, HOME may be another user's, or no folder at all.
+	case named == "" && (errors.Is(err, fs.ErrNotExist) || err != nil && !exists(path)):
+		return &File{}, nil
 	case err != nil:
 		return nil, fmt.Errorf("cannot read the config file: %w", err)
 	case len(content) > largestFile:
 		return nil, fmt.Errorf("%s: a config file may be at most 1 MB", path)
 	}
 	return parseFile(path, content)
+}
+
+func readAtMost(path string, size int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, size))
 }
 
 func exists(path string) bool {
@@ -80,7 +83,7 @@ func parseFile(path string, content []byte) (*File, error) {
 	}
 	f := &File{providers: map[string]Layer{}, tools: map[policy.Tool]Layer{}}
 	switch {
-	case root.isArray():
+	case root.value.Kind() == '[':
 		err = root.eachElement(f.readFix)
 	case root.hasAny("fix_id", "fix_type", "error_code", "config"):
 		err = f.readFix(root)
@@ -115,6 +118,16 @@ func (f *File) readTool(n node) (err error) {
 	words[0] = string(command.NameOf(words[0]))
 	f.tools[policy.Tool(strings.Join(words, " "))], err = f.readLayer(n, inProviders, "tool "+n.key)
 	return err
+}
+
+// providerLayer returns the user's settings for a target, the most specific
+// last: under its built-in provider's name, if any, for the host, and for host:port.
+func (f *File) providerLayer(builtIn tool.Provider, target policy.TargetName) (layer Layer) {
+	if builtIn.Name != "" {
+		layer = f.providers[builtIn.Name]
+	}
+	host, _ := tool.HostOf(target)
+	return slices.Concat(layer, f.providers[host], f.providers[string(target)])
 }
 
 // toolLayer returns the settings for a call's program, and then for its subcommand.

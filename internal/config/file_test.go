@@ -52,6 +52,7 @@ func TestMistakesNameTheLineAndTheCure(t *testing.T) {
 		`"defaults": {"max_retrys": 1}`:                        `did you mean "max_retries"`,
 		`"defaults": {"max-retries": 1}`:                       `did you mean "max_retries"`,
 		`"defaults": {"max_retries": "3"}`:                     "must be a number, not a string",
+		`"defaults": {"max_retries": 1e999}`:                   "from 0 up",
 		`"defaults": {"max_retries": -1}`:                      "from 0 up",
 		`"defaults": {"initial_delay_ms": -5}`:                 "negative",
 		`"defaults": {"delay": 1, "initial_delay_ms": 5}`:      "second time",

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -20,15 +20,10 @@ import (
 // deepestNesting is far more than a config file needs. The parser recurses with no limit of its own.
 const deepestNesting = 100
 
-// source is a file's name and where its lines begin.
-type source struct {
-	path       string
-	lineStarts []int
-}
-
 // node is a JSON value that knows its key and its line, for errors.
 type node struct {
-	source *source
+	path   string
+	file   []byte
 	key    string
 	offset int
 	value  hujson.ValueTrimmed
@@ -58,65 +53,40 @@ func parseJSON(path string, content []byte) (node, error) {
 	if err != nil {
 		return node{}, fmt.Errorf("%s: not valid JSON: %s", path, strings.TrimPrefix(err.Error(), "hujson: "))
 	}
-	file := &source{path: path}
-	start := 0
-	for line := range bytes.Lines(text) {
-		file.lineStarts = append(file.lineStarts, start)
-		start += len(line)
-	}
-	return node{source: file, offset: root.StartOffset, value: root.Value}, nil
+	return node{path: path, file: text, offset: root.StartOffset, value: root.Value}, nil
 }
 
 // lineTooDeep returns the line on which the nesting passes deepestNesting, or 0.
 func lineTooDeep(text []byte) int {
+	// A file of the usual size is spared the pattern.
+	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) <= deepestNesting {
+		return 0
+	}
+	// A token is a string, a comment, or the bracket that is looked for.
+	token := regexp.MustCompile(`"(?:\\.|[^"\\])*"?|//.*|/\*(?s:.*?)(?:\*/|$)|[][{}]`)
 	depth := 0
-	for rest := text; len(rest) > 0; {
-		switch rest[0] {
+	for _, at := range token.FindAllIndex(text, -1) {
+		switch text[at[0]] {
 		case '[', '{':
 			depth++
 		case ']', '}':
 			depth--
 		}
 		if depth > deepestNesting {
-			return 1 + bytes.Count(text[:len(text)-len(rest)], []byte("\n"))
+			return lineAt(text, at[0])
 		}
-		rest = skipToken(rest)
 	}
 	return 0
 }
 
-// skipToken returns what follows the comment, the string or else the byte that text begins with.
-func skipToken(text []byte) (rest []byte) {
-	switch {
-	case bytes.HasPrefix(text, []byte("//")):
-		_, rest, _ = bytes.Cut(text, []byte("\n"))
-	case bytes.HasPrefix(text, []byte("/*")):
-		_, rest, _ = bytes.Cut(text[2:], []byte("*/"))
-	case text[0] == '"':
-		end := 1
-		for ; end < len(text) && text[end] != '"'; end++ {
-			if text[end] == '\\' {
-				end++
-			}
-		}
-		rest = text[min(end+1, len(text)):]
-	default:
-		rest = text[1:]
-	}
-	return rest
-}
-
-func (n node) where() string {
-	line, _ := slices.BinarySearch(n.source.lineStarts, n.offset+1)
-	place := fmt.Sprintf("%s: line %d", n.source.path, line)
-	if n.key == "" {
-		return place
-	}
-	return fmt.Sprintf("%s: %q", place, n.key)
-}
+func lineAt(text []byte, offset int) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
 
 func (n node) errorf(format string, args ...any) error {
-	return fmt.Errorf("%s: %w", n.where(), fmt.Errorf(format, args...))
+	place := fmt.Sprintf("%s: line %d", n.path, lineAt(n.file, n.offset))
+	if n.key != "" {
+		place += fmt.Sprintf(": %q", n.key)
+	}
+	return fmt.Errorf("%s: %w", place, fmt.Errorf(format, args...))
 }
 
 func (n node) wrongType(wanted string) error {
@@ -126,21 +96,7 @@ func (n node) wrongType(wanted string) error {
 	return n.errorf("must be %s, not %s", wanted, found[n.value.Kind()])
 }
 
-func (n node) isArray() bool { return n.value.Kind() == '[' }
-func (n node) isNull() bool  { return n.value.Kind() == 'n' }
-
-func (n node) boolean() (value, ok bool) {
-	kind := n.value.Kind()
-	return kind == 't', kind == 't' || kind == 'f'
-}
-
-func (n node) number() (string, bool) {
-	literal, ok := n.value.(hujson.Literal)
-	if !ok || literal.Kind() != '0' {
-		return "", false
-	}
-	return strconv.FormatFloat(literal.Float(), 'f', -1, 64), true
-}
+func (n node) isNull() bool { return n.value.Kind() == 'n' }
 
 func (n node) text() (string, error) {
 	literal, ok := n.value.(hujson.Literal)
@@ -156,7 +112,7 @@ func (n node) eachElement(visit func(node) error) error {
 		return n.wrongType("a list")
 	}
 	for _, element := range array.Elements {
-		if err := visit(node{n.source, n.key, element.StartOffset, element.Value}); err != nil {
+		if err := visit(node{n.path, n.file, n.key, element.StartOffset, element.Value}); err != nil {
 			return err
 		}
 	}
@@ -171,7 +127,7 @@ func (n node) eachMember(visit func(node) error) error {
 	seen := map[string]bool{}
 	for _, member := range object.Members {
 		key, _ := node{value: member.Name.Value}.text()
-		child := node{n.source, key, member.Name.StartOffset, member.Value.Value}
+		child := node{n.path, n.file, key, member.Name.StartOffset, member.Value.Value}
 		if seen[key] {
 			return child.errorf("appears twice")
 		}

@@ -12,12 +12,11 @@ type Assignment struct {
 	Name   Name
 	Values []string
 	Origin string
-	// where names the assignment in an error, as the user wrote it.
-	where string
-	// builtIn marks what the user did not choose, which retryx may adapt.
-	builtIn bool
-	// typed takes the place of Values for what retryx has worked out itself.
-	typed *typedValue
+	// written is the flag or variable that made the assignment, or else inFile is its place there. Errors name it.
+	written string
+	inFile  *node
+	// derived takes the place of Values for what retryx has worked out itself. Only --dry-run reads it.
+	derived any
 }
 
 // FlagOrigin is the Origin of what the command line says.
@@ -28,7 +27,7 @@ type Layer []Assignment
 
 // Set records one use of a flag.
 func (l *Layer) Set(option Option, value string) {
-	given := Assignment{Name: option.Name, Values: []string{value}, Origin: FlagOrigin, where: "--" + string(option.Name)}
+	given := Assignment{Name: option.Name, Values: []string{value}, Origin: FlagOrigin, written: "--" + string(option.Name)}
 	switch at := l.index(option.Name); {
 	case at < 0:
 		*l = append(*l, given)
@@ -110,7 +109,7 @@ func Environment(wanted func(Option) bool) Layer {
 		}
 		for _, option := range Options() {
 			if option.Name.Variable() == variable && wanted(option) {
-				layer = append(layer, Assignment{Name: option.Name, Values: []string{value}, Origin: "environment " + variable, where: variable})
+				layer = append(layer, Assignment{Name: option.Name, Values: []string{value}, Origin: "environment " + variable, written: variable})
 			}
 		}
 	}
@@ -132,14 +131,12 @@ func (l Layer) index(name Name) int {
 }
 
 func (a Assignment) applyTo(s *Settings) error {
-	if a.typed != nil {
-		a.typed.set(s)
-		return nil
-	}
 	option, _ := lookup(a.Name)
 	for _, value := range a.Values {
-		if err := option.parse(s, value); err != nil {
-			return fmt.Errorf("%s: %w", a.where, err)
+		if err := option.apply(s, value); err != nil && a.inFile != nil {
+			return a.inFile.errorf("%w", err)
+		} else if err != nil {
+			return fmt.Errorf("%s: %w", a.written, err)
 		}
 	}
 	return nil

@@ -1,9 +1,12 @@
 package config
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
+
+	"retryx/internal/suggest"
 )
 
 // Name is an option's flag without its dashes.
@@ -41,10 +44,8 @@ const (
 	ConfigFile       Name = "config"
 	Color            Name = "color"
 	NoSteps          Name = "no-steps"
-	AbortOn          Name = "abort-on"
 	Extract          Name = "extract"
 	Expect           Name = "expect"
-	ToolName         Name = "tool"
 	LogDir           Name = "log-dir"
 )
 
@@ -107,7 +108,7 @@ type Option struct {
 	Default string
 	// Bare is the value of the flag when it is given without one.
 	Bare string
-	// Choices are offered by completion.
+	// Choices are offered by completion. Under KindChoice there are no others.
 	Choices []string
 	// Repeats means that each use adds a value instead of replacing it.
 	Repeats bool
@@ -115,11 +116,16 @@ type Option struct {
 	OneRun bool
 
 	reach reach
-	parse parser
+	// set checks one value and stores it. Its error reads on from the option's name.
+	set func(s *Settings, value string) error
 }
 
-// parser checks one value and stores it. Its error reads on from the option's name.
-type parser func(s *Settings, value string) error
+// section is the options of one group that have the same reach.
+type section struct {
+	group   Group
+	reach   reach
+	options []Option
+}
 
 // IsShared reports whether an option holds for the steps and runs inside a run too.
 func IsShared(option Option) bool { return !option.OneRun }
@@ -128,14 +134,17 @@ func IsShared(option Option) bool { return !option.OneRun }
 func Options() []Option { return options() }
 
 var options = sync.OnceValue(func() []Option {
-	// Every run builds the table, and growing it would slow the start.
+	// Every run builds the list, and growing it would slow the start.
 	const room = 60
-	all := make(table, 0, room)
-	for _, addGroup := range []func(*table){
-		commandOptions, timeOptions, selectOptions, budgetOptions, targetOptions,
-		agentOptions, streamOptions, queueOptions, reportOptions, globalOptions,
-	} {
-		addGroup(&all)
+	all := make([]Option, 0, room)
+	for _, section := range table {
+		for _, option := range section.options {
+			option.Group, option.reach = section.group, section.reach
+			if option.Kind == KindSwitch {
+				option.Bare = "true"
+			}
+			all = append(all, option)
+		}
 	}
 	return all
 })
@@ -148,16 +157,15 @@ func lookup(name Name) (Option, bool) {
 	return Options()[at], true
 }
 
-type table []Option
-
-func (t *table) add(group Group, reach reach, options ...Option) {
-	for _, option := range options {
-		option.Group, option.reach = group, reach
-		if option.Kind == KindSwitch {
-			option.Bare = "true"
-		}
-		*t = append(*t, option)
+// apply checks one value and stores it.
+func (o Option) apply(s *Settings, value string) error {
+	if o.Kind != KindChoice {
+		return o.set(s, value)
 	}
+	if chosen := strings.ToLower(value); slices.Contains(o.Choices, chosen) {
+		return o.set(s, chosen)
+	}
+	return fmt.Errorf("%q is not one of %s%s", value, strings.Join(o.Choices, ", "), suggest.Hint(value, o.Choices))
 }
 
 // Variable returns the environment variable that sets the option.

@@ -1,198 +1,168 @@
 package config
 
 import (
-	"time"
-
-	"retryx/internal/classify"
 	"retryx/internal/command"
 	"retryx/internal/expect"
 	"retryx/internal/location"
 	"retryx/internal/policy"
 )
 
-func commandOptions(all *table) {
-	all.add(GroupCommand, notInFile,
-		Option{Name: Command, OneRun: true, Short: "c", Kind: KindCommand, Help: "run STRING as a shell would, in place of CMD",
-			parse: into(command.FromString, func(s *Settings) *Argv { return &s.Command })},
-		Option{Name: ToolName, OneRun: true, Kind: KindName, Help: "judge the command as this program (default: from the command)",
-			parse: into(parseTool, func(s *Settings) *command.Name { return &s.Tool })},
-	)
-	all.add(GroupCommand, inDefaults,
-		Option{Name: NoSteps, Help: "do not retry the network commands inside a string in place",
-			parse: into(parseSwitch, func(s *Settings) *bool { return &s.NoSteps })},
-	)
-}
-
-func timeOptions(all *table) {
-	all.add(GroupTime, inProviders,
-		Option{Name: MaxRetries, Short: "n", Kind: KindCount, Default: "3", Help: "retries after the first attempt, or inf",
-			parse: into(countFrom(0), func(s *Settings) *int { return &s.MaxRetries })},
-		Option{Name: Delay, Short: "d", Kind: KindDuration, Default: "1s", Help: "the first wait",
-			parse: into(parseDuration, func(s *Settings) *time.Duration { return &s.Backoff.Delay })},
-		Option{Name: Multiplier, Kind: KindNumber, Default: "2", Help: "growth of each wait",
-			parse: into(parseMultiplier, func(s *Settings) *float64 { return &s.Backoff.Multiplier })},
-		Option{Name: MaxDelay, Kind: KindDuration, Help: "the longest wait (default 30s; more for some tools)",
-			parse: into(parseDuration, func(s *Settings) *time.Duration { return &s.Backoff.Ceiling })},
-		Option{Name: Jitter, Kind: KindPercent, Default: "50", Help: "random spread of each wait",
-			parse: into(parsePercent, func(s *Settings) *float64 { return &s.Backoff.Jitter })},
-		Option{Name: MaxRetryAfter, Kind: KindDuration, Default: "5m", Help: "stop if the output asks for a longer wait",
-			parse: into(parseDuration, func(s *Settings) *time.Duration { return &s.MaxRetryAfter })},
-		Option{Name: Timeout, Short: "t", Kind: KindDuration, Help: "limit for each attempt",
-			parse: into(parseDuration, func(s *Settings) *time.Duration { return &s.Timeout })},
-		Option{Name: IdleTimeout, Kind: KindDuration, Help: "limit for an attempt's silence",
-			parse: into(parseDuration, func(s *Settings) *time.Duration { return &s.IdleTimeout })},
-	)
-	all.add(GroupTime, inDefaults,
-		Option{Name: Deadline, Kind: KindDuration, Help: "limit for the whole run, waits included",
-			parse: into(parseDuration, func(s *Settings) *time.Duration { return &s.Deadline })},
-		Option{Name: "kill-after", Kind: KindDuration, Default: "5s", Help: "time from TERM to KILL",
-			parse: into(parseDuration, func(s *Settings) *time.Duration { return &s.KillAfter })},
-	)
-}
-
-func selectOptions(all *table) {
-	all.add(GroupSelect, inProviders,
-		Option{Name: RetryOn, Kind: KindList, Repeats: true, Help: "retry these (default transient,unknown; for some tools transient)",
-			parse: selectors(func(s *Settings) *classify.Selectors { return &s.RetryOn })},
-		Option{Name: AbortOn, Kind: KindList, Repeats: true, Help: "never retry these",
-			parse: selectors(func(s *Settings) *classify.Selectors { return &s.AbortOn })},
-		Option{Name: AssumeIdempotent, Help: "rerun even a command that may have taken effect",
-			parse: into(parseSwitch, func(s *Settings) *bool { return &s.AssumeIdempotent })},
-		Option{Name: "rebase", Help: "rebase a push that lost a race, and push again",
-			parse: into(parseSwitch, func(s *Settings) *bool { return &s.Rebase })},
-		Option{Name: "done-if", OneRun: true, Kind: KindCommand, Help: "ask this whether a failed attempt did its work after all",
-			parse: into(command.FromString, func(s *Settings) *Argv { return &s.DoneIf })},
-	)
-	all.add(GroupSelect, inDefaults,
-		Option{Name: "retry-match", Kind: KindPattern, Repeats: true, Help: "also retry if the output matches",
-			parse: onto(parsePattern, func(s *Settings) *[]expect.Expectation { return &s.RetryMatch })},
-		Option{Name: "abort-match", Kind: KindPattern, Repeats: true, Help: "never retry if the output matches",
-			parse: onto(parsePattern, func(s *Settings) *[]expect.Expectation { return &s.AbortMatch })},
-		Option{Name: Expect, OneRun: true, Kind: KindCheck, Repeats: true, Help: "stdout must be nonempty, json, ndjson, re:RE, not:RE or pass run:STRING",
+// table lists every option, in the order of the help.
+var table = []section{
+	{GroupCommand, notInFile, []Option{
+		{Name: Command, OneRun: true, Short: "c", Kind: KindCommand, Help: "run STRING as a shell would, in place of CMD",
+			set: func(s *Settings, v string) error { return into(&s.Command, command.FromString, v) }},
+		{Name: "tool", OneRun: true, Kind: KindName, Help: "judge the command as this program (default: from the command)",
+			set: func(s *Settings, v string) error { return into(&s.Tool, parseTool, v) }},
+	}},
+	{GroupCommand, inDefaults, []Option{
+		{Name: NoSteps, Help: "do not retry the network commands inside a string in place",
+			set: func(s *Settings, v string) error { return into(&s.NoSteps, parseSwitch, v) }},
+	}},
+	{GroupTime, inProviders, []Option{
+		{Name: MaxRetries, Short: "n", Kind: KindCount, Default: "3", Help: "retries after the first attempt, or inf",
+			set: func(s *Settings, v string) error { return into(&s.MaxRetries, countFrom(0), v) }},
+		{Name: Delay, Short: "d", Kind: KindDuration, Default: "1s", Help: "the first wait",
+			set: func(s *Settings, v string) error { return into(&s.Backoff.Delay, ParseDuration, v) }},
+		{Name: Multiplier, Kind: KindNumber, Default: "2", Help: "growth of each wait",
+			set: func(s *Settings, v string) error { return into(&s.Backoff.Multiplier, parseMultiplier, v) }},
+		{Name: MaxDelay, Kind: KindDuration, Help: "the longest wait (default 30s; more for some tools)",
+			set: func(s *Settings, v string) error { return into(&s.Backoff.Ceiling, ParseDuration, v) }},
+		{Name: Jitter, Kind: KindPercent, Default: "50", Help: "random spread of each wait",
+			set: func(s *Settings, v string) error { return into(&s.Backoff.Jitter, parsePercent, v) }},
+		{Name: MaxRetryAfter, Kind: KindDuration, Default: "5m", Help: "stop if the output asks for a longer wait",
+			set: func(s *Settings, v string) error { return into(&s.MaxRetryAfter, ParseDuration, v) }},
+		{Name: Timeout, Short: "t", Kind: KindDuration, Help: "limit for each attempt",
+			set: func(s *Settings, v string) error { return into(&s.Timeout, ParseDuration, v) }},
+		{Name: IdleTimeout, Kind: KindDuration, Help: "limit for an attempt's silence",
+			set: func(s *Settings, v string) error { return into(&s.IdleTimeout, ParseDuration, v) }},
+	}},
+	{GroupTime, inDefaults, []Option{
+		{Name: Deadline, Kind: KindDuration, Help: "limit for the whole run, waits included",
+			set: func(s *Settings, v string) error { return into(&s.Deadline, ParseDuration, v) }},
+		{Name: "kill-after", Kind: KindDuration, Default: "5s", Help: "time from TERM to KILL",
+			set: func(s *Settings, v string) error { return into(&s.KillAfter, ParseDuration, v) }},
+	}},
+	{GroupSelect, inProviders, []Option{
+		{Name: RetryOn, Kind: KindList, Repeats: true, Help: "retry these (default transient,unknown; for some tools transient)",
+			set: func(s *Settings, v string) error { return s.addSelectors(&s.RetryOn, v) }},
+		{Name: "abort-on", Kind: KindList, Repeats: true, Help: "never retry these",
+			set: func(s *Settings, v string) error { return s.addSelectors(&s.AbortOn, v) }},
+		{Name: AssumeIdempotent, Help: "rerun even a command that may have taken effect",
+			set: func(s *Settings, v string) error { return into(&s.AssumeIdempotent, parseSwitch, v) }},
+		{Name: "rebase", Help: "rebase a push that lost a race, and push again",
+			set: func(s *Settings, v string) error { return into(&s.Rebase, parseSwitch, v) }},
+		{Name: "done-if", OneRun: true, Kind: KindCommand, Help: "ask this whether a failed attempt did its work after all",
+			set: func(s *Settings, v string) error { return into(&s.DoneIf, command.FromString, v) }},
+	}},
+	{GroupSelect, inDefaults, []Option{
+		{Name: "retry-match", Kind: KindPattern, Repeats: true, Help: "also retry if the output matches",
+			set: func(s *Settings, v string) error { return onto(&s.RetryMatch, parsePattern, v) }},
+		{Name: "abort-match", Kind: KindPattern, Repeats: true, Help: "never retry if the output matches",
+			set: func(s *Settings, v string) error { return onto(&s.AbortMatch, parsePattern, v) }},
+		{Name: Expect, OneRun: true, Kind: KindCheck, Repeats: true, Help: "stdout must be nonempty, json, ndjson, re:RE, not:RE or pass run:STRING",
 			Choices: []string{"nonempty", "json", "ndjson", "re:", "not:", "run:"},
-			parse:   onto(expect.Parse, func(s *Settings) *[]expect.Expectation { return &s.Expect })},
-	)
-}
-
-func budgetOptions(all *table) {
-	all.add(GroupBudget, notInFile,
-		Option{Name: Key, OneRun: true, Kind: KindName, Help: "count under this name (default: a hash of folder and command)",
-			parse: into(parseName[policy.Key], func(s *Settings) *policy.Key { return &s.Key })},
-	)
-	all.add(GroupBudget, inProviders,
-		Option{Name: BudgetAttempts, Kind: KindCount, Help: "failures before a reset (default 50, or retries + 1 if more)",
-			parse: into(countFrom(1), func(s *Settings) *int { return &s.Budget.Attempts })},
-		Option{Name: "budget-resets", Kind: KindCount, Default: "5", Help: "resets before the key is terminal",
-			parse: into(countFrom(0), func(s *Settings) *int { return &s.Budget.Resets })},
-	)
-	all.add(GroupBudget, inDefaults,
-		Option{Name: Advisory, OneRun: true, Kind: KindList, Bare: stagnantKinds, parse: parseAdvisory,
+			set:     func(s *Settings, v string) error { return onto(&s.Expect, expect.Parse, v) }},
+	}},
+	{GroupBudget, notInFile, []Option{
+		{Name: Key, OneRun: true, Kind: KindName, Help: "count under this name (default: a hash of folder and command)",
+			set: func(s *Settings, v string) error { return into(&s.Key, parseName, v) }},
+	}},
+	{GroupBudget, inProviders, []Option{
+		{Name: BudgetAttempts, Kind: KindCount, Help: "failures before a reset (default 50, or retries + 1 if more)",
+			set: func(s *Settings, v string) error { return into(&s.Budget.Attempts, countFrom(1), v) }},
+		{Name: "budget-resets", Kind: KindCount, Default: "5", Help: "resets before the key is terminal",
+			set: func(s *Settings, v string) error { return into(&s.Budget.Resets, countFrom(0), v) }},
+	}},
+	{GroupBudget, inDefaults, []Option{
+		{Name: Advisory, OneRun: true, Kind: KindList, Bare: stagnantKinds, set: (*Settings).setAdvisory,
 			Help: "when spent on these, warn and exit 0 (bare: " + stagnantKinds + ")"},
-		Option{Name: "block", OneRun: true, Help: "do not run while the key is terminal: exit 69",
-			parse: into(parseSwitch, func(s *Settings) *bool { return &s.Block })},
-		Option{Name: "verdict-exit", OneRun: true, Help: "on failure exit 75 (try again) or 69 (terminal)",
-			parse: into(parseSwitch, func(s *Settings) *bool { return &s.VerdictExit })},
-	)
-}
-
-func targetOptions(all *table) {
-	all.add(GroupTarget, notInFile,
-		Option{Name: Target, OneRun: true, Kind: KindName, Help: "what the command depends on (default: its host or agent)",
-			parse: into(parseName[policy.TargetName], func(s *Settings) *policy.TargetName { return &s.Target })},
-	)
-	all.add(GroupTarget, inProviders,
-		choice(Option{Name: "breaker", Help: "when open: share one probe, shed (exit 75), or off"},
-			func(s *Settings) *policy.BreakerMode { return &s.Breaker.Mode }, policy.Share, policy.Shed, policy.Off),
-		Option{Name: "breaker-threshold", Kind: KindCount, Default: "5", Help: "failures in a row that open it",
-			parse: into(countFrom(1), func(s *Settings) *int { return &s.Breaker.Threshold })},
-		Option{Name: "breaker-open", Kind: KindDuration, Default: "30s", Help: "the longest time between probes",
-			parse: into(parseDuration, func(s *Settings) *time.Duration { return &s.Breaker.OpenFor })},
-		Option{Name: "probe", OneRun: true, Kind: KindCommand, Help: "test the target with this, not with the command",
-			parse: into(command.FromString, func(s *Settings) *Argv { return &s.Probe })},
-		Option{Name: "fallback", OneRun: true, Kind: KindCommand, Repeats: true, Help: "run this if the target is out; repeatable",
-			parse: onto(command.FromString, func(s *Settings) *[]Argv { return &s.Fallbacks })},
-	)
-}
-
-func agentOptions(all *table) {
-	all.add(GroupAgents, inProviders,
-		Option{Name: "prompt-retries", Kind: KindCount, Default: "1", Help: "retries inside an agent's client; 0 for none",
-			parse: into(countFrom(0), func(s *Settings) *int { return &s.PromptRetries })},
-		Option{Name: MalformedRetries, Kind: KindCount, Help: "most retries of unusable output (default all; agents: 1)",
-			parse: into(countFrom(0), func(s *Settings) *int { return &s.MalformedRetries })},
-	)
-	all.add(GroupAgents, inDefaults,
-		Option{Name: "rollback", OneRun: true, Help: "put the work tree back before each retry and fallback",
-			parse: into(parseSwitch, func(s *Settings) *bool { return &s.Rollback })},
-		extractOption(),
-		Option{Name: EscalateTemp, OneRun: true, Help: "retry blank output, raising {temp} from 0 to 1",
-			parse: into(parseSwitch, func(s *Settings) *bool { return &s.EscalateTemp })},
-	)
-}
-
-func extractOption() Option {
-	option := choice(Option{Name: Extract, OneRun: true, Help: "print the answer alone: its text, or the last json in it"},
-		func(s *Settings) *expect.Extraction { return &s.Extract }, expect.Text, expect.JSON)
-	option.Default = ""
-	return option
-}
-
-func streamOptions(all *table) {
-	all.add(GroupStreams, inDefaults,
-		choice(Option{Name: "stdin", OneRun: true, Help: "auto (replay it), inherit or none"},
-			func(s *Settings) *StdinMode { return &s.Stdin }, StdinAuto, StdinInherit, StdinNone),
-		choice(Option{Name: "stdout", OneRun: true, Help: "auto, live, or hold (only the last attempt's)"},
-			func(s *Settings) *StdoutMode { return &s.Stdout }, StdoutAuto, StdoutLive, StdoutHold),
-		Option{Name: "spool-limit", Kind: KindSize, Default: "1GiB", Help: "most of a stream that is kept for a retry",
-			parse: into(parseSize, func(s *Settings) *int64 { return &s.SpoolLimit })},
-	)
-}
-
-func queueOptions(all *table) {
-	all.add(GroupQueue, inDefaults,
-		Option{Name: Defer, OneRun: true, Help: "queue the command if it cannot succeed now: exit 75",
-			parse: into(parseSwitch, func(s *Settings) *bool { return &s.Defer })},
-		Option{Name: Priority, OneRun: true, Kind: KindCount, Default: "5", Help: "place in the queue; lower goes first",
-			parse: into(countFrom(0), func(s *Settings) *int { return &s.Priority })},
-		Option{Name: MaxAttempts, OneRun: true, Kind: KindCount, Default: "5", Help: "runs from the queue before it fails for good",
-			parse: into(countFrom(1), func(s *Settings) *int { return &s.MaxAttempts })},
-	)
-}
-
-func reportOptions(all *table) {
-	all.add(GroupReport, inProviders,
-		Option{Name: "on-retry", OneRun: true, Kind: KindCommand, Help: "run this before each retry",
-			parse: into(command.FromString, func(s *Settings) *Argv { return &s.OnRetry })},
-		Option{Name: "on-failure", OneRun: true, Kind: KindCommand, Help: "run this on giving up",
-			parse: into(command.FromString, func(s *Settings) *Argv { return &s.OnFailure })},
-	)
-	all.add(GroupReport, notInFile,
-		Option{Name: Report, OneRun: true, Kind: KindFile, Help: "write the outcome as JSON",
-			parse: into(parsePath, func(s *Settings) *string { return &s.Report })},
-		Option{Name: DryRun, OneRun: true, Help: "show the settings and the worst case; run nothing",
-			parse: into(parseSwitch, func(s *Settings) *bool { return &s.DryRun })},
-	)
-	all.add(GroupReport, inDefaults,
-		Option{Name: Events, Kind: KindFile, Help: "append each event as a line of JSON",
-			parse: into(parsePath, func(s *Settings) *string { return &s.Events })},
-		Option{Name: LogDir, Kind: KindFolder, Help: "keep every attempt's output",
-			parse: into(parsePath, func(s *Settings) *string { return &s.LogDir })},
-		Option{Name: Quiet, Short: "q", Help: "print only warnings and retryx's own errors",
-			parse: into(parseSwitch, func(s *Settings) *bool { return &s.Quiet })},
-		Option{Name: Verbose, Short: "v", Help: "also announce each attempt",
-			parse: into(parseSwitch, func(s *Settings) *bool { return &s.Verbose })},
-	)
-}
-
-func globalOptions(all *table) {
-	all.add(GroupGlobal, notInFile,
-		Option{Name: ConfigFile, Kind: KindFile, Help: "config file (default ~/.config/retryx/config.json)",
-			parse: into(parsePath, func(s *Settings) *string { return &s.ConfigPath })},
-		Option{Name: State, Kind: KindLocation, Help: "a path, redis://... or none (default ~/.local/state/retryx/state.json)",
-			parse: into(location.Parse, func(s *Settings) *location.Location { return &s.State })},
-	)
-	all.add(GroupGlobal, inDefaults,
-		choice(Option{Name: Color, Help: "auto, always or never"},
-			func(s *Settings) *ColorMode { return &s.Color }, ColorAuto, ColorAlways, ColorNever),
-	)
+		{Name: "block", OneRun: true, Help: "do not run while the key is terminal: exit 69",
+			set: func(s *Settings, v string) error { return into(&s.Block, parseSwitch, v) }},
+		{Name: "verdict-exit", OneRun: true, Help: "on failure exit 75 (try again) or 69 (terminal)",
+			set: func(s *Settings, v string) error { return into(&s.VerdictExit, parseSwitch, v) }},
+	}},
+	{GroupTarget, notInFile, []Option{
+		{Name: Target, OneRun: true, Kind: KindName, Help: "what the command depends on (default: its host or agent)",
+			set: func(s *Settings, v string) error { return into(&s.Target, parseName, v) }},
+	}},
+	{GroupTarget, inProviders, []Option{
+		{Name: "breaker", Kind: KindChoice, Help: "when open: share one probe, shed (exit 75), or off",
+			Default: string(policy.Share), Choices: []string{string(policy.Share), string(policy.Shed), string(policy.Off)},
+			set: func(s *Settings, v string) error { return into(&s.Breaker.Mode, parseName, v) }},
+		{Name: "breaker-threshold", Kind: KindCount, Default: "5", Help: "failures in a row that open it",
+			set: func(s *Settings, v string) error { return into(&s.Breaker.Threshold, countFrom(1), v) }},
+		{Name: "breaker-open", Kind: KindDuration, Default: "30s", Help: "the longest time between probes",
+			set: func(s *Settings, v string) error { return into(&s.Breaker.OpenFor, ParseDuration, v) }},
+		{Name: "probe", OneRun: true, Kind: KindCommand, Help: "test the target with this, not with the command",
+			set: func(s *Settings, v string) error { return into(&s.Probe, command.FromString, v) }},
+		{Name: "fallback", OneRun: true, Kind: KindCommand, Repeats: true, Help: "run this if the target is out; repeatable",
+			set: func(s *Settings, v string) error { return onto(&s.Fallbacks, command.FromString, v) }},
+	}},
+	{GroupAgents, inProviders, []Option{
+		{Name: "prompt-retries", Kind: KindCount, Default: "1", Help: "retries inside an agent's client; 0 for none",
+			set: func(s *Settings, v string) error { return into(&s.PromptRetries, countFrom(0), v) }},
+		{Name: MalformedRetries, Kind: KindCount, Help: "most retries of unusable output (default all; agents: 1)",
+			set: func(s *Settings, v string) error { return into(&s.MalformedRetries, countFrom(0), v) }},
+	}},
+	{GroupAgents, inDefaults, []Option{
+		{Name: "rollback", OneRun: true, Help: "put the work tree back before each retry and fallback",
+			set: func(s *Settings, v string) error { return into(&s.Rollback, parseSwitch, v) }},
+		{Name: Extract, OneRun: true, Kind: KindChoice, Help: "print the answer alone: its text, or the last json in it",
+			Choices: []string{string(expect.Text), string(expect.JSON)},
+			set:     func(s *Settings, v string) error { return into(&s.Extract, parseName, v) }},
+		{Name: EscalateTemp, OneRun: true, Help: "retry blank output, raising {temp} from 0 to 1",
+			set: func(s *Settings, v string) error { return into(&s.EscalateTemp, parseSwitch, v) }},
+	}},
+	{GroupStreams, inDefaults, []Option{
+		{Name: "stdin", OneRun: true, Kind: KindChoice, Help: "auto (replay it), inherit or none",
+			Default: string(StdinAuto), Choices: []string{string(StdinAuto), string(StdinInherit), string(StdinNone)},
+			set: func(s *Settings, v string) error { return into(&s.Stdin, parseName, v) }},
+		{Name: "stdout", OneRun: true, Kind: KindChoice, Help: "auto, live, or hold (only the last attempt's)",
+			Default: string(StdoutAuto), Choices: []string{string(StdoutAuto), string(StdoutLive), string(StdoutHold)},
+			set: func(s *Settings, v string) error { return into(&s.Stdout, parseName, v) }},
+		{Name: "spool-limit", Kind: KindSize, Default: "1GiB", Help: "most of a stream that is kept for a retry",
+			set: func(s *Settings, v string) error { return into(&s.SpoolLimit, parseSize, v) }},
+	}},
+	{GroupQueue, inDefaults, []Option{
+		{Name: Defer, OneRun: true, Help: "queue the command if it cannot succeed now: exit 75",
+			set: func(s *Settings, v string) error { return into(&s.Defer, parseSwitch, v) }},
+		{Name: Priority, OneRun: true, Kind: KindCount, Default: "5", Help: "place in the queue; lower goes first",
+			set: func(s *Settings, v string) error { return into(&s.Priority, countFrom(0), v) }},
+		{Name: MaxAttempts, OneRun: true, Kind: KindCount, Default: "5", Help: "runs from the queue before it fails for good",
+			set: func(s *Settings, v string) error { return into(&s.MaxAttempts, countFrom(1), v) }},
+	}},
+	{GroupReport, inProviders, []Option{
+		{Name: "on-retry", OneRun: true, Kind: KindCommand, Help: "run this before each retry",
+			set: func(s *Settings, v string) error { return into(&s.OnRetry, command.FromString, v) }},
+		{Name: "on-failure", OneRun: true, Kind: KindCommand, Help: "run this on giving up",
+			set: func(s *Settings, v string) error { return into(&s.OnFailure, command.FromString, v) }},
+	}},
+	{GroupReport, notInFile, []Option{
+		{Name: Report, OneRun: true, Kind: KindFile, Help: "write the outcome as JSON",
+			set: func(s *Settings, v string) error { return into(&s.Report, parsePath, v) }},
+		{Name: DryRun, OneRun: true, Help: "show the settings and the worst case; run nothing",
+			set: func(s *Settings, v string) error { return into(&s.DryRun, parseSwitch, v) }},
+	}},
+	{GroupReport, inDefaults, []Option{
+		{Name: Events, Kind: KindFile, Help: "append each event as a line of JSON",
+			set: func(s *Settings, v string) error { return into(&s.Events, parsePath, v) }},
+		{Name: LogDir, Kind: KindFolder, Help: "keep every attempt's output",
+			set: func(s *Settings, v string) error { return into(&s.LogDir, parsePath, v) }},
+		{Name: Quiet, Short: "q", Help: "print only warnings and retryx's own errors",
+			set: func(s *Settings, v string) error { return into(&s.Quiet, parseSwitch, v) }},
+		{Name: Verbose, Short: "v", Help: "also announce each attempt",
+			set: func(s *Settings, v string) error { return into(&s.Verbose, parseSwitch, v) }},
+	}},
+	{GroupGlobal, notInFile, []Option{
+		{Name: ConfigFile, Kind: KindFile, Help: "config file (default ~/.config/retryx/config.json)",
+			set: func(s *Settings, v string) error { return into(&s.ConfigPath, parsePath, v) }},
+		{Name: State, Kind: KindLocation, Help: "a path, redis://... or none (default ~/.local/state/retryx/state.json)",
+			set: func(s *Settings, v string) error { return into(&s.State, location.Parse, v) }},
+	}},
+	{GroupGlobal, inDefaults, []Option{
+		{Name: Color, Kind: KindChoice, Help: "auto, always or never",
+			Default: string(ColorAuto), Choices: []string{string(ColorAuto), string(ColorAlways), string(ColorNever)},
+			set: func(s *Settings, v string) error { return into(&s.Color, parseName, v) }},
+	}},
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"retryx/internal/classify"
 	"retryx/internal/policy"
@@ -118,16 +119,25 @@ func (r *Resolver) Resolve(situation Situation) *Settings {
 	if r.mode == Step || r.mode == Wait || r.mode == Wrap {
 		defaults = defaults.Where(IsShared)
 	}
-	rising := slices.Concat(defaults, r.file.toolLayer(situation.Call), r.file.providerLayer(situation.Target),
-		r.file.fixLayer(situation.Code), r.environment, r.flags)
+	general := slices.Concat(defaults, r.file.toolLayer(situation.Call))
+	target := policy.TargetName(strings.ToLower(string(situation.Target)))
+	provider, isBuiltIn := tool.ProviderOf(target)
+	if isBuiltIn {
+		// Its backoff outranks these layers.
+		general = general.Without(Delay, MaxDelay, MaxRetries, Multiplier, Jitter)
+	}
+	rising := slices.Concat(general, r.file.providerLayer(provider, target), r.file.fixLayer(situation.Code), r.environment, r.flags)
 	s := &Settings{codes: r.codes, given: rising}
 	// Load has checked every value.
 	for _, option := range Options() {
 		if given, ok := rising.last(option.Name); ok {
 			_ = given.applyTo(s)
 		} else if option.Default != "" {
-			_ = option.parse(s, option.Default)
+			_ = option.set(s, option.Default)
 		}
+	}
+	if isBuiltIn {
+		s.fitProvider(provider)
 	}
 	s.deriveDefaults(r.mode, situation)
 	return s

@@ -132,7 +132,7 @@ func TestBadValuesNameTheirFlag(t *testing.T) {
 
 func TestDurationsAndSizesAsPeopleTypeThem(t *testing.T) {
 	for text, want := range map[string]time.Duration{"5": 5 * time.Second, "0.3": 300 * time.Millisecond, "1m30s": 90 * time.Second, "0": 0} {
-		if got, err := parseDuration(text); got != want {
+		if got, err := ParseDuration(text); got != want {
 			t.Errorf("%s is %v, with error %v", text, got, err)
 		}
 	}
@@ -150,7 +150,7 @@ func FuzzValues(f *testing.F) {
 	f.Fuzz(func(t *testing.T, value string) {
 		for _, option := range Options() {
 			var s Settings
-			if option.parse(&s, value) == nil && min(s.Timeout, time.Duration(s.MaxRetries), time.Duration(s.SpoolLimit)) < 0 {
+			if option.apply(&s, value) == nil && min(s.Timeout, time.Duration(s.MaxRetries), time.Duration(s.SpoolLimit)) < 0 {
 				t.Errorf("--%s %q is negative", option.Name, value)
 			}
 		}

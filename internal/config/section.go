@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tailscale/hujson"
+
 	"retryx/internal/suggest"
 )
 
@@ -27,7 +29,7 @@ func (f *File) readLayer(section node, needed reach, origin string) (Layer, erro
 			return nil
 		}
 		values, err := readValues(n, option, inMillis)
-		layer = append(layer, Assignment{Name: option.Name, Values: values, Origin: origin, where: n.where()})
+		layer = append(layer, Assignment{Name: option.Name, Values: values, Origin: origin, inFile: &n})
 		return err
 	})
 	f.assignments = append(f.assignments, layer...)
@@ -61,7 +63,7 @@ func fileKeys(needed reach) []string {
 
 // readValues turns a JSON value into the words that the option's flag would take.
 func readValues(n node, option Option, inMillis bool) ([]string, error) {
-	if !n.isArray() || !option.Repeats && option.Kind != KindList {
+	if n.value.Kind() != '[' || !option.Repeats && option.Kind != KindList {
 		value, err := readValue(n, option, inMillis)
 		return []string{value}, err
 	}
@@ -78,8 +80,11 @@ func readValues(n node, option Option, inMillis bool) ([]string, error) {
 }
 
 func readValue(n node, option Option, inMillis bool) (string, error) {
-	on, isBool := n.boolean()
-	number, isNumber := n.number()
+	literal, _ := n.value.(hujson.Literal)
+	on, isBool, isNumber := literal.Bool(), literal.Kind() == 't' || literal.Kind() == 'f', literal.Kind() == '0'
+	// A number that is out of range becomes "+Inf", which no option takes.
+	parsed, _ := strconv.ParseFloat(string(literal), 64)
+	number := strconv.FormatFloat(parsed, 'f', -1, 64)
 	text, notText := n.text()
 	switch kind := option.Kind; {
 	case inMillis && isNumber:

@@ -3,6 +3,7 @@
 package config
 
 import (
+	"fmt"
 	"time"
 
 	"retryx/internal/classify"
@@ -117,7 +118,7 @@ func (s *Settings) WantsWholeReruns() bool { return s.OnRetry != nil || s.Rollba
 // SetByUser reports whether a setting was chosen, and is no default.
 func (s *Settings) SetByUser(name Name) bool {
 	given, ok := s.given.last(name)
-	return ok && !given.builtIn
+	return ok && given.derived == nil
 }
 
 func (s *Settings) chosen(name Name) (Assignment, bool) {
@@ -125,7 +126,7 @@ func (s *Settings) chosen(name Name) (Assignment, bool) {
 		return given, true
 	}
 	if option, _ := lookup(name); option.Default != "" {
-		return Assignment{Name: name, Values: []string{option.Default}, Origin: builtInOrigin, builtIn: true}, true
+		return Assignment{Name: name, Values: []string{option.Default}, Origin: builtInOrigin}, true
 	}
 	return Assignment{}, false
 }
@@ -135,11 +136,20 @@ func (s *Settings) Explain() []Assignment {
 	var lines []Assignment
 	for _, option := range Options() {
 		if chosen, ok := s.chosen(option.Name); ok {
-			if chosen.typed != nil {
-				chosen.Values = []string{chosen.typed.show()}
+			if chosen.derived != nil {
+				chosen.Values = []string{asFlagValue(option.Kind, chosen.derived)}
 			}
 			lines = append(lines, chosen)
 		}
 	}
 	return lines
+}
+
+func asFlagValue(kind Kind, value any) string {
+	if share, ok := value.(float64); ok && kind == KindPercent {
+		value = share * 100
+	} else if count, ok := value.(int); ok && count >= policy.Unlimited {
+		value = unlimited
+	}
+	return fmt.Sprint(value)
 }

@@ -15,7 +15,6 @@ import (
 	"retryx/internal/command"
 	"retryx/internal/expect"
 	"retryx/internal/policy"
-	"retryx/internal/suggest"
 	"retryx/internal/tool"
 )
 
@@ -27,54 +26,33 @@ const (
 	longestName     = 256
 )
 
-// into makes a parser that sets a field.
-func into[T any](parse func(string) (T, error), field func(*Settings) *T) parser {
-	return func(s *Settings, value string) (err error) {
-		*field(s), err = parse(value)
-		return err
-	}
+// into parses a value into a field.
+func into[T any](field *T, parse func(string) (T, error), value string) (err error) {
+	*field, err = parse(value)
+	return err
 }
 
-// onto makes a parser that adds to a list.
-func onto[T any](parse func(string) (T, error), field func(*Settings) *[]T) parser {
-	return func(s *Settings, value string) error {
-		parsed, err := parse(value)
-		*field(s) = append(*field(s), parsed)
-		return err
-	}
+// onto parses a value and adds it to a list.
+func onto[T any](list *[]T, parse func(string) (T, error), value string) error {
+	parsed, err := parse(value)
+	*list = append(*list, parsed)
+	return err
 }
 
-// choice completes an option that takes one of choices, the first by default.
-func choice[T ~string](option Option, field func(*Settings) *T, choices ...T) Option {
-	for _, one := range choices {
-		option.Choices = append(option.Choices, string(one))
-	}
-	option.Kind, option.Default = KindChoice, option.Choices[0]
-	option.parse = into(func(value string) (T, error) {
-		if chosen := T(strings.ToLower(value)); slices.Contains(choices, chosen) {
-			return chosen, nil
-		}
-		return "", fmt.Errorf("%q is not one of %s%s", value, strings.Join(option.Choices, ", "), suggest.Hint(value, option.Choices))
-	}, field)
-	return option
+func (s *Settings) addSelectors(list *classify.Selectors, value string) (err error) {
+	*list, err = classify.ParseSelectors(list.String()+","+value, append(tool.Codes(), s.codes...))
+	return err
 }
 
-func selectors(field func(*Settings) *classify.Selectors) parser {
-	return func(s *Settings, value string) (err error) {
-		*field(s), err = classify.ParseSelectors(field(s).String()+","+value, append(tool.Codes(), s.codes...))
-		return err
-	}
-}
-
-// parseAdvisory also takes true and false, as an environment variable would say them.
-func parseAdvisory(s *Settings, value string) (err error) {
+// setAdvisory also takes true and false, as an environment variable would say them.
+func (s *Settings) setAdvisory(value string) error {
 	if on, err := parseSwitch(value); err == nil && on {
 		value = stagnantKinds
 	} else if err == nil {
 		value = ""
 	}
-	s.Advisory, err = classify.ParseSelectors(value, append(tool.Codes(), s.codes...))
-	return err
+	s.Advisory = classify.Selectors{}
+	return s.addSelectors(&s.Advisory, value)
 }
 
 func parseSwitch(value string) (bool, error) {
@@ -121,10 +99,17 @@ func parsePercent(value string) (float64, error) {
 	return 0, fmt.Errorf("%q is not a percentage from 0 to 100", value)
 }
 
-func parseDuration(value string) (time.Duration, error) {
-	duration, err := parseWithDays(value)
-	if seconds, bare := parseNumber(value); bare {
-		duration, err = time.Duration(math.Round(min(seconds*float64(time.Second), float64(2*longestDuration)))), nil
+// ParseDuration reads a TIME: seconds, or a duration with days of 24 hours in front, as in 1d12h.
+func ParseDuration(value string) (time.Duration, error) {
+	duration, err := time.ParseDuration(value)
+	const tooLong = float64(2 * longestDuration)
+	count, rest, hasDays := strings.Cut(value, "d")
+	if number, ok := parseNumber(count); ok && hasDays {
+		// The 0s in front takes an empty rest, and refuses one with a sign.
+		duration, err = time.ParseDuration("0s" + rest)
+		duration = time.Duration(min(number*float64(24*time.Hour)+float64(duration), tooLong))
+	} else if ok {
+		duration, err = time.Duration(math.Round(min(number*float64(time.Second), tooLong))), nil
 	}
 	switch {
 	case strings.HasPrefix(value, "-"):
