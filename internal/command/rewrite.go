@@ -27,7 +27,7 @@ func (s Script) Rewrite(edit func(Simple) (words []string, goOn bool)) Script {
 			switch {
 			case !goOn || len(words) == 0:
 			case Words("cd pushd popd").Has(words[0]):
-				dir, goOn = Within(dir, words[len(words)-1]), len(words) == 2 && words[1] != "-"
+				dir, goOn = AfterCd(dir, words[len(words)-1]), len(words) == 2 && words[1] != "-"
 			default:
 				if words, goOn = edit(Simple{Words: words, Env: slices.Concat(env, s.assignments(node.Assigns)), Dir: dir}); words != nil {
 					start, end := int(node.Args[0].Pos().Offset()), int(node.End().Offset())

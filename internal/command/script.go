@@ -1,7 +1,6 @@
 package command
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -62,7 +61,7 @@ func (s Script) OnlyCommand() (only Simple, found bool) {
 			switch words := s.words(node.Args); {
 			case len(words) == 0 || words[0] == "set":
 			case words[0] == "cd" && len(words) == 2:
-				only.Dir = Within(only.Dir, words[1])
+				only.Dir = AfterCd(only.Dir, words[1])
 			default:
 				only.Words, only.Redirected = words, slices.ContainsFunc(statement.Redirs, redirectsStdout)
 				only.Outputs = s.outputs(statement.Redirs)
@@ -147,14 +146,9 @@ func redirectsStdout(r *syntax.Redirect) bool {
 // Commands returns the words of the script's commands. Handled are those whose
 // failure it carries on from: in a condition, or before an "||", with no exit to follow.
 func (s Script) Commands() (required, handled [][]string) {
-	var visit func(root syntax.Node, into *[][]string)
-	visitAll := func(statements []*syntax.Stmt, into *[][]string) {
-		for _, statement := range statements {
-			visit(statement, into)
-		}
-	}
-	visit = func(root syntax.Node, into *[][]string) {
-		syntax.Walk(root, func(node syntax.Node) bool {
+	var visit func(statements []*syntax.Stmt, into *[][]string)
+	visit = func(statements []*syntax.Stmt, into *[][]string) {
+		syntax.Walk(&syntax.File{Stmts: statements}, func(node syntax.Node) bool {
 			if call, ok := node.(*syntax.CallExpr); ok {
 				*into = append(*into, s.words(call.Args))
 			}
@@ -162,12 +156,12 @@ func (s Script) Commands() (required, handled [][]string) {
 			if len(tested) == 0 || exits(node) {
 				return true
 			}
-			visitAll(tested, &handled)
-			visitAll(rest, into)
+			visit(tested, &handled)
+			visit(rest, into)
 			return false
 		})
 	}
-	visitAll(s.statements(), &required)
+	visit(s.statements(), &required)
 	return required, handled
 }
 
@@ -232,12 +226,4 @@ func (s Script) unquoted(parts []syntax.WordPart) string {
 		}
 	}
 	return text.String()
-}
-
-// Within places a relative path in dir.
-func Within(dir, path string) string {
-	if dir == "" || filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
 }

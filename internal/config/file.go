@@ -7,12 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"retryx/internal/classify"
 	"retryx/internal/command"
+	"retryx/internal/expect"
 	"retryx/internal/policy"
 	"retryx/internal/tool"
 )
@@ -141,13 +141,7 @@ func (f *File) toolLayer(call tool.Call) Layer {
 func (f *File) readRule(n node) error {
 	var rule classify.UserRule
 	err := n.readFields(fields{
-		"match": textInto(&rule.Match, func(pattern string) (*regexp.Regexp, error) {
-			if _, err := regexp.Compile(pattern); err != nil {
-				return nil, err
-			}
-			// Rules are about lines, so ^ and $ are a line's ends.
-			return regexp.Compile("(?m)" + pattern)
-		}),
+		"match": textInto(&rule.Match, expect.CompileForLines),
 		"class": textInto(&rule.Class, classify.ParseClass),
 		"code":  textInto(&rule.Code, parseCode),
 	})

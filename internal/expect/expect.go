@@ -61,12 +61,17 @@ func parsePattern(prefix, pattern string) (Expectation, error) {
 		// Most likely an unset variable, and it would let any output pass.
 		return Expectation{}, fmt.Errorf("%q needs a pattern after it", prefix)
 	}
-	// Compiled as typed first, so that an error quotes only the user's own text.
-	compiled, err := regexp.Compile(pattern)
-	if err == nil {
-		compiled, err = regexp.Compile(lineAnchors + pattern)
-	}
+	compiled, err := CompileForLines(pattern)
 	return Expectation{what: prefix + pattern, pattern: compiled}, err
+}
+
+// CompileForLines compiles a user's pattern, in which ^ and $ are a line's ends.
+func CompileForLines(pattern string) (*regexp.Regexp, error) {
+	// Compiled as typed first, so that an error quotes only the user's own text.
+	if _, err := regexp.Compile(pattern); err != nil {
+		return nil, err
+	}
+	return regexp.Compile(lineAnchors + pattern)
 }
 
 // Forbids reports whether a match is a failure, in either stream. Its Check passes on a match, as for re:.

@@ -65,7 +65,7 @@ func (c Call) entering(words []string) Call {
 		c.Script = script
 		if only, found := script.OnlyCommand(); found {
 			c.InScript, c.Redirected, c.Outputs = true, c.Redirected || only.Redirected, slices.Concat(c.Outputs, only.Outputs)
-			c.Env, c.Dir = slices.Concat(c.Env, only.Env), command.Within(c.Dir, only.Dir)
+			c.Env, c.Dir = slices.Concat(c.Env, only.Env), command.AfterCd(c.Dir, only.Dir)
 			return c.entering(only.Words)
 		}
 	}

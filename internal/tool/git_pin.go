@@ -37,7 +37,7 @@ func (c Call) pinned(ctx context.Context, dir string) ([]string, error) {
 	var err error
 	script := c.Script.Rewrite(func(simple command.Simple) (words []string, goOn bool) {
 		inner := Call{Argv: simple.Words, InScript: true, tools: c.tools,
-			Env: slices.Concat(shell.Env, simple.Env), Dir: command.Within(shell.Dir, simple.Dir)}.entering(simple.Words)
+			Env: slices.Concat(shell.Env, simple.Env), Dir: command.AfterCd(shell.Dir, simple.Dir)}.entering(simple.Words)
 		var args []string
 		var switches bool
 		if args, switches, err = inner.pin(ctx); args != nil {
