@@ -61,19 +61,6 @@ func (g Git) BeforeClone(clone Clone) *CloneSite {
 	return site
 }
 
-// followed joins without cleaning: after a symbolic link, ".." is not the folder before it.
-func followed(base, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return base + string(filepath.Separator) + path
-}
-
-func isAbsent(name string) bool {
-	_, err := os.Lstat(name)
-	return errors.Is(err, fs.ErrNotExist)
-}
-
 // cloneName is the last part of the source's path, without ".git".
 func cloneName(source string, bare bool) string {
 	name := regexp.MustCompile(`([/\\]+\.git)?[/\\\s]*$`).ReplaceAllString(source, "")
@@ -122,11 +109,10 @@ func (s *CloneSite) holdsOnlyTheClone(ctx context.Context, folder string, entrie
 		return false
 	}
 	// Before the fetch has ended there is no HEAD, and no file is expected.
-	listing, _ := s.git.in(folder).with("--git-dir", gitDir).output(ctx, "ls-tree", "-r", "-t", "-z", "HEAD")
+	checkout, _ := s.git.in(folder).with("--git-dir", gitDir).listTree(ctx, "HEAD", "-t")
 	expected, submodules := pathSet{".": true, ".git": true}, pathSet{}
-	for _, record := range split(listing, "\x00") {
-		entry, path, _ := strings.Cut(record, "\t")
-		expected[path], submodules[path] = true, strings.Contains(entry, " commit ")
+	for path, entry := range checkout {
+		expected[path], submodules[path] = true, entry.mode == modeSubmodule
 	}
 	return fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {

@@ -20,7 +20,7 @@ type commit struct {
 	parents []string
 	// base is the commit whose tree is changed. By default it is the first parent.
 	base    string
-	entries []indexEntry
+	entries []treeEntry
 	// files are taken from disk byte for byte, with no filter.
 	files map[string]fileState
 }

@@ -12,8 +12,8 @@ type config map[string][]string
 
 func (g Git) readConfig(ctx context.Context, flags ...string) config {
 	c := config{}
-	listing, _ := g.output(ctx, append([]string{"config", "-z", "--list"}, flags...)...)
-	for _, record := range split(listing, "\x00") {
+	listing, _ := g.records(ctx, append([]string{"config", "-z", "--list"}, flags...)...)
+	for _, record := range listing {
 		key, value, hasValue := strings.Cut(record, "\n")
 		if !hasValue {
 			value = "true"
@@ -51,10 +51,4 @@ func (c config) defaultRemote(branch string) string {
 // pushRemote follows the order that git-config(1) gives.
 func (c config) pushRemote(branch string) string {
 	return cmp.Or(c.get("branch."+branch+".pushremote"), c.get("remote.pushdefault"), c.defaultRemote(branch))
-}
-
-// currentBranch returns a short name, or "" on a detached HEAD.
-func (g Git) currentBranch(ctx context.Context) string {
-	ref, _ := g.output(ctx, "symbolic-ref", "-q", "HEAD")
-	return strings.TrimPrefix(ref, branchPrefix)
 }

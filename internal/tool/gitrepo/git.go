@@ -88,6 +88,18 @@ func (g Git) run(ctx context.Context, args ...string) error {
 	return g.stream(ctx, nil, nil, args...)
 }
 
+// lines returns the lines that a subcommand prints.
+func (g Git) lines(ctx context.Context, args ...string) ([]string, error) {
+	text, err := g.output(ctx, args...)
+	return split(text, "\n"), err
+}
+
+// records is lines for a subcommand that is given -z.
+func (g Git) records(ctx context.Context, args ...string) ([]string, error) {
+	text, err := g.output(ctx, args...)
+	return split(text, "\x00"), err
+}
+
 // lookup is for subcommands that exit 1 when they find nothing.
 func (g Git) lookup(ctx context.Context, args ...string) (string, error) {
 	text, err := g.output(ctx, args...)

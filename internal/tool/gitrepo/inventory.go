@@ -21,6 +21,11 @@ type fileState struct {
 	size, modified, changed int64
 }
 
+// madeBetween needs both times: a rename or chmod renews one, and touch can set the other.
+func (s fileState) madeBetween(began, ended time.Time) bool {
+	return min(s.modified, s.changed) >= began.UnixNano() && s.changed <= ended.UnixNano()
+}
+
 // inventory is what is on disk: git itself knows nothing of permissions and empty folders.
 type inventory struct {
 	// files holds the files, symbolic links and folders that load has been asked for.

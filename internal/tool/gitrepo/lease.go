@@ -75,7 +75,7 @@ func (g Git) trackedCommit(ctx context.Context, settings config, push Push, ref 
 		}
 		// git skips this check for a lease that names its commit.
 		unseen, err := g.commitsBeyond(ctx, commit, g.formerTips(ctx, ref)...)
-		if unseen != "" {
+		if len(unseen) > 0 {
 			err = fmt.Errorf("%s has commits that %s never had, which --force-if-includes refuses", tracking.destination, ref)
 		}
 		return commit, err

@@ -69,8 +69,3 @@ func locksMade(gitDir string, began, ended time.Time) map[string]fileState {
 	})
 	return locks
 }
-
-// madeBetween needs both times: a rename or chmod renews one, and touch can set the other.
-func (s fileState) madeBetween(began, ended time.Time) bool {
-	return min(s.modified, s.changed) >= began.UnixNano() && s.changed <= ended.UnixNano()
-}

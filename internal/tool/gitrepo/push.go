@@ -9,8 +9,6 @@ import (
 	"strings"
 )
 
-const tagPrefix = "refs/tags/"
-
 // Push is what a git push command line asks for.
 type Push struct {
 	// Remote is a name or a URL, or "" for the default.
@@ -184,9 +182,9 @@ func (r pushResolver) withConfiguredDestination(spec refspec) refspec {
 
 // expand leaves out the refs that will be made later.
 func (r pushResolver) expand(ctx context.Context, pattern refspec) ([]string, error) {
-	listing, err := r.git.output(ctx, "for-each-ref", "--format=%(refname)")
+	listing, err := r.git.lines(ctx, "for-each-ref", "--format=%(refname)")
 	var specs []string
-	for _, ref := range split(listing, "\n") {
+	for _, ref := range listing {
 		if spec, ok := pattern.apply(ref); ok {
 			specs = append(specs, spec.String())
 		}

@@ -98,7 +98,6 @@ func (r *rebase) findLocalRef(ctx context.Context, typed Push) error {
 	for _, text := range typed.Refspecs {
 		sources = append(sources, parseRefspec(text).source)
 	}
-	branch := r.git.currentBranch(ctx)
 	switch {
 	case strings.HasPrefix(r.spec.source, branchPrefix):
 		r.local = r.spec.source
@@ -109,7 +108,8 @@ func (r *rebase) findLocalRef(ctx context.Context, typed Push) error {
 	default:
 		return errors.New("what is pushed is neither a branch, HEAD nor a commit id")
 	}
-	if r.local != "HEAD" && r.local != branchPrefix+branch {
+	isCheckedOut := r.local == "HEAD" || r.local == branchPrefix+r.git.currentBranch(ctx)
+	if !isCheckedOut {
 		path, err := r.git.output(ctx, "for-each-ref", "--format=%(worktreepath)", r.local)
 		if err == nil && strings.TrimSpace(path) != "" {
 			err = fmt.Errorf("%s is checked out in %s", r.local, path)
@@ -125,7 +125,7 @@ func (r *rebase) findLocalRef(ctx context.Context, typed Push) error {
 	if control, err := tree.readControlFiles(ctx); err != nil || control.isUnderWay() {
 		return cmp.Or(err, errors.New("a merge or rebase is under way"))
 	}
-	if r.local == "HEAD" || r.local == branchPrefix+branch {
+	if isCheckedOut {
 		r.tree = tree
 	}
 	return nil

@@ -13,9 +13,9 @@ type reflogEntry struct{ commit, reason string }
 
 // reflog returns the newest entry first, and none for a ref that has no log.
 func (g Git) reflog(ctx context.Context, ref string) []reflogEntry {
-	listing, _ := g.output(ctx, "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", ref, "--")
+	listing, _ := g.lines(ctx, "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", ref, "--")
 	var entries []reflogEntry
-	for _, line := range split(listing, "\n") {
+	for _, line := range listing {
 		commit, reason, _ := strings.Cut(line, " ")
 		entries = append(entries, reflogEntry{commit, reason})
 	}
@@ -40,7 +40,27 @@ func (g Git) formerTips(ctx context.Context, ref string) []string {
 }
 
 // commitsBeyond lists the commits that tip has and none of others has.
-func (g Git) commitsBeyond(ctx context.Context, tip string, others ...string) (string, error) {
+func (g Git) commitsBeyond(ctx context.Context, tip string, others ...string) ([]string, error) {
 	revisions := strings.Join(append([]string{tip}, others...), "\n^") + "\n"
-	return g.feed(ctx, strings.NewReader(revisions), "rev-list", "--stdin")
+	commits, err := g.feed(ctx, strings.NewReader(revisions), "rev-list", "--stdin")
+	return split(commits, "\n"), err
+}
+
+const stashRef = "refs/stash"
+
+// restoreStash puts back the entries that the attempt popped or dropped. Those that it added stay.
+func (s *Snapshot) restoreStash(ctx context.Context) error {
+	if len(s.stash) == 0 {
+		return nil
+	}
+	now := s.tree.git.reflog(ctx, stashRef)
+	for _, entry := range slices.Backward(s.stash) {
+		if slices.ContainsFunc(now, func(e reflogEntry) bool { return e.commit == entry.commit }) {
+			continue
+		}
+		if err := s.tree.git.run(ctx, "update-ref", "--create-reflog", "-m", entry.reason, stashRef, entry.commit); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -2,7 +2,6 @@ package gitrepo
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,7 +13,7 @@ import (
 const (
 	refPrefix    = "refs/retryx/"
 	branchPrefix = "refs/heads/"
-	startName    = "start"
+	tagPrefix    = "refs/tags/"
 
 	keptFor  = 30 * 24 * time.Hour
 	keptRefs = 50
@@ -29,16 +28,35 @@ type refs struct {
 	elsewhere map[string]bool
 }
 
+// headRef returns the full name of the branch that is checked out, or "" on a detached HEAD.
+func (g Git) headRef(ctx context.Context) (string, error) {
+	return g.lookup(ctx, "symbolic-ref", "-q", "HEAD")
+}
+
+// currentBranch is headRef as a short name.
+func (g Git) currentBranch(ctx context.Context) string {
+	ref, _ := g.headRef(ctx)
+	return strings.TrimPrefix(ref, branchPrefix)
+}
+
+// updateRefs makes one transaction of commands for git update-ref --stdin. The reflog of a ref that moves calls it a rollback.
+func (g Git) updateRefs(ctx context.Context, commands []string) error {
+	if len(commands) == 0 {
+		return nil
+	}
+	return g.stream(ctx, strings.NewReader(strings.Join(commands, "\n")+"\n"), nil, "update-ref", "-m", rollbackReason, "--stdin")
+}
+
 func (w *WorkTree) readRefs(ctx context.Context) (refs, error) {
 	r := refs{branches: map[string]string{}, elsewhere: map[string]bool{}}
-	listing, err := w.git.output(ctx, "for-each-ref", "--format=%(refname) %(objectname) %(symref) %(worktreepath)", branchPrefix)
+	listing, err := w.git.lines(ctx, "for-each-ref", "--format=%(refname) %(objectname) %(symref) %(worktreepath)", branchPrefix)
 	if err != nil {
 		return r, err
 	}
-	if r.head, err = w.git.lookup(ctx, "symbolic-ref", "-q", "HEAD"); err == nil && r.head == "" {
+	if r.head, err = w.git.headRef(ctx); err == nil && r.head == "" {
 		r.head, err = w.git.output(ctx, "rev-parse", "HEAD")
 	}
-	for _, line := range split(listing, "\n") {
+	for _, line := range listing {
 		if f := strings.SplitN(line, " ", 4); len(f) == 4 && f[2] == "" {
 			r.branches[f[0]], r.elsewhere[f[0]] = f[1], f[3] != "" && f[0] != r.head
 		}
@@ -58,23 +76,20 @@ func (w *WorkTree) movedBranches(before, now refs) []string {
 
 // restoreRefs fails on a branch that has moved again since now was read.
 func (w *WorkTree) restoreRefs(ctx context.Context, before, now refs) error {
-	var deletions, updates strings.Builder
+	var deletions, updates []string
 	for _, branch := range w.movedBranches(before, now) {
 		switch was, is := before.branches[branch], now.branches[branch]; {
 		case was == "":
-			fmt.Fprintln(&deletions, "delete", branch, is)
+			deletions = append(deletions, "delete "+branch+" "+is)
 		case is == "":
-			fmt.Fprintln(&updates, "create", branch, was)
+			updates = append(updates, "create "+branch+" "+was)
 		default:
-			fmt.Fprintln(&updates, "update", branch, was, is)
+			updates = append(updates, "update "+branch+" "+was+" "+is)
 		}
 	}
 	// One transaction cannot both delete a/b and create a.
-	for _, commands := range []string{deletions.String(), updates.String()} {
-		if commands == "" {
-			continue
-		}
-		if _, err := w.git.feed(ctx, strings.NewReader(commands), "update-ref", "-m", rollbackReason, "--stdin"); err != nil {
+	for _, commands := range [][]string{deletions, updates} {
+		if err := w.git.updateRefs(ctx, commands); err != nil {
 			return err
 		}
 	}
@@ -92,20 +107,18 @@ func (w *WorkTree) restoreRefs(ctx context.Context, before, now refs) error {
 // apart, so that a run's many attempts never push out what a killed run left.
 // What cannot be deleted now is tried again by the next run.
 func (w *WorkTree) prune(ctx context.Context, now time.Time) {
-	listing, _ := w.git.output(ctx, "for-each-ref", "--sort=-refname", "--sort=-committerdate",
+	listing, _ := w.git.lines(ctx, "for-each-ref", "--sort=-refname", "--sort=-committerdate",
 		"--format=%(refname) %(committerdate:unix)", refPrefix)
-	var deletions strings.Builder
+	var deletions []string
 	seen := map[bool]int{}
-	for _, line := range split(listing, "\n") {
+	for _, line := range listing {
 		ref, date, _ := strings.Cut(line, " ")
 		seconds, err := strconv.ParseInt(date, 10, 64)
 		isAttempt := strings.Contains(ref, "/attempt-")
 		seen[isAttempt]++
 		if err == nil && now.Sub(time.Unix(seconds, 0)) > keptFor || seen[isAttempt] > keptRefs {
-			fmt.Fprintln(&deletions, "delete", ref)
+			deletions = append(deletions, "delete "+ref)
 		}
 	}
-	if deletions.Len() > 0 {
-		_, _ = w.git.feed(ctx, strings.NewReader(deletions.String()), "update-ref", "--stdin")
-	}
+	_ = w.git.updateRefs(ctx, deletions)
 }

@@ -28,9 +28,9 @@ func (g Git) PushURLs(ctx context.Context, remote string) []string {
 	}
 	// `remote -v` applies pushurl and both rewrites, so a URL is given a name for this one call.
 	const name = "retryx-lookup"
-	listing, _ := g.with("-c", "remote."+name+".url="+remote).output(ctx, "remote", "-v")
+	listing, _ := g.with("-c", "remote."+name+".url="+remote).lines(ctx, "remote", "-v")
 	urls := map[string][]string{}
-	for _, line := range split(listing, "\n") {
+	for _, line := range listing {
 		owner, rest, _ := strings.Cut(line, "\t")
 		if url, pushes := strings.CutSuffix(rest, " (push)"); pushes {
 			urls[owner] = append(urls[owner], url)

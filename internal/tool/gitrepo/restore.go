@@ -21,7 +21,7 @@ func (s *Snapshot) restoreFiles(ctx context.Context, paths []string, disk invent
 		return err
 	}
 	defer root.Close()
-	objects, err := s.objects(ctx)
+	saved, err := s.tree.git.listTree(ctx, s.commit)
 	if err != nil {
 		return err
 	}
@@ -29,7 +29,7 @@ func (s *Snapshot) restoreFiles(ctx context.Context, paths []string, disk invent
 	paths = slices.DeleteFunc(paths, func(path string) bool {
 		// git did not list a file that is not in the commit: it lies in a submodule that is not checked out, say.
 		was, existed := s.disk.files[path]
-		return existed && !was.mode.IsDir() && objects[path] == "" || own.covers(path) || disk.skipped[path] && s.tree.isOwnStream(path)
+		return existed && !was.mode.IsDir() && saved[path].object == "" || own.covers(path) || disk.skipped[path] && s.tree.isOwnStream(path)
 	})
 	if err := s.clear(root, paths, disk); err != nil {
 		return err
@@ -44,7 +44,7 @@ func (s *Snapshot) restoreFiles(ctx context.Context, paths []string, disk invent
 			files = append(files, path)
 		}
 	}
-	failures = append(failures, s.writeFiles(ctx, root, files, objects))
+	failures = append(failures, s.writeFiles(ctx, root, files, saved))
 	// Folders get their modes last, since one may forbid writing.
 	for _, path := range slices.Backward(paths) {
 		if was := s.disk.files[path]; was.mode.IsDir() {
@@ -52,17 +52,6 @@ func (s *Snapshot) restoreFiles(ctx context.Context, paths []string, disk invent
 		}
 	}
 	return errors.Join(failures...)
-}
-
-// objects returns the saved content of each file, by its id.
-func (s *Snapshot) objects(ctx context.Context) (map[string]string, error) {
-	listing, err := s.tree.git.output(ctx, "ls-tree", "-r", "-z", s.commit)
-	objects := make(map[string]string, len(s.disk.files))
-	for _, record := range split(listing, "\x00") {
-		entry, path, _ := strings.Cut(record, "\t")
-		objects[path] = entry[strings.LastIndexByte(entry, ' ')+1:]
-	}
-	return objects, err
 }
 
 // clear removes what the attempt left at paths. A folder stays while it holds
@@ -98,10 +87,10 @@ func setPermissions(root *os.Root, path string, mode fs.FileMode) error {
 }
 
 // writeFiles goes on after a file that cannot be written, so that the rest are back.
-func (s *Snapshot) writeFiles(ctx context.Context, root *os.Root, files []string, objects map[string]string) error {
+func (s *Snapshot) writeFiles(ctx context.Context, root *os.Root, files []string, saved map[string]treeEntry) error {
 	var request strings.Builder
 	for _, path := range files {
-		fmt.Fprintln(&request, objects[path])
+		fmt.Fprintln(&request, saved[path].object)
 	}
 	reader, writer := io.Pipe()
 	defer reader.Close()
@@ -115,7 +104,7 @@ func (s *Snapshot) writeFiles(ctx context.Context, root *os.Root, files []string
 		if _, err := fmt.Fscanln(answers, &blob.N); err != nil {
 			return fmt.Errorf("reading %s from %s: %w", path, s.StartRef(), err)
 		}
-		failures = append(failures, s.writeFile(ctx, root, path, objects[path], &blob))
+		failures = append(failures, s.writeFile(ctx, root, path, saved[path].object, &blob))
 		// What is left of the blob, and the newline after it.
 		if _, err := io.CopyN(io.Discard, answers, blob.N+1); err != nil {
 			return err

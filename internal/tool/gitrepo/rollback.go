@@ -31,6 +31,21 @@ func (r *rollback) run(ctx context.Context) error {
 	if err := errors.Join(r.restoreStash(ctx), r.restoreHeadAndIndex(ctx)); err != nil {
 		return err
 	}
+	if err := r.restoreChangedFiles(ctx); err != nil || r.kept.Ref == "" {
+		return err
+	}
+	// The files are new, and git diff-index would take each for a changed one.
+	r.tree.refreshIndex(ctx)
+	if control, err := r.tree.readControlFiles(ctx); err == nil {
+		r.control = control
+	}
+	r.disk.awaitNextTick()
+	return nil
+}
+
+// restoreChangedFiles looks at the tree again after each change to what git
+// would list: a move, or the return of a level of ignore rules.
+func (r *rollback) restoreChangedFiles(ctx context.Context) error {
 	r.disk.loadAll()
 	done := pathSet{}
 	for last := false; !last; {
@@ -61,15 +76,6 @@ func (r *rollback) run(ctx context.Context) error {
 			done[path] = true
 		}
 	}
-	if r.kept.Ref == "" {
-		return nil
-	}
-	// The files are new, and git diff-index would take each for a changed one.
-	r.tree.refreshIndex(ctx)
-	if control, err := r.tree.readControlFiles(ctx); err == nil {
-		r.control = control
-	}
-	r.disk.awaitNextTick()
 	return nil
 }
 
@@ -205,7 +211,7 @@ func (r *rollback) keepAndRestore(ctx context.Context, paths []string, disk inve
 	changes := r.tree.commitOf(paths, disk)
 	for _, path := range paths {
 		if was, existed := r.disk.files[path]; existed && !was.mode.IsDir() && disk.files[path].mode.IsDir() {
-			changes.entries = append(changes.entries, indexEntry{path: path, mode: modeAbsent})
+			changes.entries = append(changes.entries, treeEntry{path: path, mode: modeAbsent})
 		}
 	}
 	if err := r.keep(ctx, changes); err != nil {

@@ -3,7 +3,6 @@
 package gitrepo
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -169,7 +168,7 @@ func TestOpenOutsideAWorkTree(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, t.TempDir(), "git init -q --bare ../bare")
 	for _, git := range []Git{s.git.with("-C", ".git"), s.git.with("-C", "../bare"), {Path: filepath.Join(s.home, "absent")}} {
-		if _, err := Open(t.Context(), git); !errors.Is(err, ErrNoWorkTree) {
+		if _, err := Open(t.Context(), git); err == nil || !strings.Contains(err.Error(), "not in a git work tree") {
 			t.Errorf("%v: %v", git.Globals, err)
 		}
 	}

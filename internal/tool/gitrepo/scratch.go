@@ -68,8 +68,8 @@ func (s *scratch) merge(ctx context.Context, args ...string) error {
 	if err == nil {
 		return nil
 	}
-	if paths, _ := s.git.output(ctx, "diff-files", "--name-only", "--diff-filter=U", "-z"); paths != "" {
-		return fmt.Errorf("%w in %s", ErrConflict, strings.Join(split(paths, "\x00"), ", "))
+	if paths, _ := s.git.records(ctx, "diff-files", "--name-only", "--diff-filter=U", "-z"); len(paths) > 0 {
+		return fmt.Errorf("%w in %s", ErrConflict, strings.Join(paths, ", "))
 	}
 	return err
 }

@@ -25,7 +25,7 @@ type Snapshot struct {
 	// control are the index and the files of a merge or rebase under way.
 	control controlFiles
 	disk    inventory
-	staged  []indexEntry
+	staged  []treeEntry
 	ignored pathSet
 	stash   []reflogEntry
 	nested  []*Snapshot
@@ -94,10 +94,6 @@ func (s *Snapshot) addNested(ctx context.Context) error {
 	return nil
 }
 
-func (w *WorkTree) readStatusWithIgnored(ctx context.Context) (status, error) {
-	return w.readStatus(ctx, "--ignored=matching", "--ignore-submodules=dirty")
-}
-
 func indexCommit(now status) commit {
 	return commit{message: "The index", parents: []string{now.commit}, entries: now.staged}
 }
@@ -111,9 +107,8 @@ func (w *WorkTree) filteredFiles(ctx context.Context) ([]string, error) {
 	if err != nil || strings.TrimSpace(keys) == "" {
 		return nil, err
 	}
-	paths, err := w.git.withEnv("GIT_LITERAL_PATHSPECS=0").
-		output(ctx, "ls-files", "-z", "--", ".", ":(exclude,attr:!filter)", ":(exclude,attr:filter=lfs)")
-	return split(paths, "\x00"), err
+	return w.git.withEnv("GIT_LITERAL_PATHSPECS=0").
+		records(ctx, "ls-files", "-z", "--", ".", ":(exclude,attr:!filter)", ":(exclude,attr:filter=lfs)")
 }
 
 // commitOf describes paths as they are on disk. A file that must stay as it
@@ -126,7 +121,7 @@ func (w *WorkTree) commitOf(paths []string, disk inventory) commit {
 		switch {
 		case disk.skipped.covers(path) || state.mode.IsDir():
 		case !exists:
-			c.entries = append(c.entries, indexEntry{path: path, mode: modeAbsent})
+			c.entries = append(c.entries, treeEntry{path: path, mode: modeAbsent})
 		case w.isOwnStream(path) || state.mode.IsRegular() && !isReadable(w.abs(path)):
 			disk.skip(path)
 		default:
@@ -136,16 +131,8 @@ func (w *WorkTree) commitOf(paths []string, disk inventory) commit {
 	return c
 }
 
-func isReadable(name string) bool {
-	file, err := os.Open(name)
-	if err == nil {
-		file.Close()
-	}
-	return err == nil
-}
-
 // StartRef holds the files as they were. Its first parent holds the index.
-func (s *Snapshot) StartRef() string { return refPrefix + s.name + "/" + startName }
+func (s *Snapshot) StartRef() string { return refPrefix + s.name + "/start" }
 
 // Discard deletes StartRef. The refs of failed attempts stay, and still lead to its commit.
 func (s *Snapshot) Discard(ctx context.Context) error {

@@ -33,9 +33,9 @@ func (w *WorkTree) readTree(ctx context.Context, flag, from, to string) error {
 
 // checkNewPaths protects untracked files. git itself would overwrite those that it ignores.
 func (w *WorkTree) checkNewPaths(ctx context.Context, from, to string) error {
-	listing, err := w.git.output(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=A", from, to)
+	listing, err := w.git.records(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=A", from, to)
 	var present []string
-	for _, name := range split(listing, "\x00") {
+	for _, name := range listing {
 		// A file may also stand where a folder is to be.
 		for path := name; path != "."; path = filepath.Dir(path) {
 			if state, err := lstat(w.abs(path)); err == nil && (path == name || !state.mode.IsDir()) {
@@ -46,9 +46,9 @@ func (w *WorkTree) checkNewPaths(ctx context.Context, from, to string) error {
 	if err != nil || len(present) == 0 {
 		return err
 	}
-	untracked, err := w.git.withEnv("GIT_LITERAL_PATHSPECS=1").output(ctx, append([]string{"ls-files", "--others", "--"}, present...)...)
-	if untracked != "" {
-		return fmt.Errorf("%w with untracked %s", ErrConflict, strings.Join(split(untracked, "\n"), ", "))
+	untracked, err := w.git.withEnv("GIT_LITERAL_PATHSPECS=1").lines(ctx, append([]string{"ls-files", "--others", "--"}, present...)...)
+	if len(untracked) > 0 {
+		return fmt.Errorf("%w with untracked %s", ErrConflict, strings.Join(untracked, ", "))
 	}
 	return err
 }

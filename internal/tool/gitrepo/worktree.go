@@ -2,15 +2,11 @@ package gitrepo
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 )
-
-// ErrNoWorkTree means that git finds no work tree, or is not installed.
-var ErrNoWorkTree = errors.New("not in a git work tree")
 
 // WorkTree is a checkout. Paths in it are relative to its top and use slashes, as in git.
 type WorkTree struct {
@@ -30,7 +26,7 @@ func Open(ctx context.Context, git Git, own ...string) (*WorkTree, error) {
 		err = fmt.Errorf("git rev-parse printed %q", text)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrNoWorkTree, err)
+		return nil, fmt.Errorf("not in a git work tree: %w", err)
 	}
 	w := &WorkTree{top: filepath.Clean(lines[0]), gitDir: filepath.Clean(lines[1]), own: own}
 	// --path-format=absolute would do this, but needs git 2.31.
@@ -39,13 +35,6 @@ func Open(ctx context.Context, git Git, own ...string) (*WorkTree, error) {
 	w.git = git.in(w.top).withoutHooks().withEnv("GIT_INDEX_FILE="+w.index).
 		with("--git-dir", w.gitDir, "--work-tree", w.top, "--no-optional-locks")
 	return w, nil
-}
-
-func absolute(base, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(base, path)
 }
 
 func (w *WorkTree) abs(path string) string { return filepath.Join(w.top, filepath.FromSlash(path)) }
@@ -67,20 +56,6 @@ func (w *WorkTree) nested(ctx context.Context, path string) *WorkTree {
 		return nil
 	}
 	return inner
-}
-
-// pathSet holds files and folders. A folder stands for all that is in it.
-type pathSet map[string]bool
-
-func (s pathSet) covers(path string) bool {
-	for !s[path] {
-		slash := strings.LastIndexByte(path, '/')
-		if slash < 0 {
-			return false
-		}
-		path = path[:slash]
-	}
-	return true
 }
 
 // ownPaths returns the caller's files, and the logs that this process and its

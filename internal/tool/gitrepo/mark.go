@@ -16,7 +16,7 @@ const largestHashed = 1 << 20
 type Mark struct {
 	tree           *WorkTree
 	commit, branch string
-	staged         []indexEntry
+	staged         []treeEntry
 	// files has a digest of each dirty file.
 	files map[string]string
 	// nested are the dirty submodules and the other repositories inside.
@@ -75,23 +75,6 @@ func (m *Mark) equal(now *Mark) bool {
 	}
 	own := m.tree.ownPaths()
 	return !slices.ContainsFunc(changed, func(path string) bool { return !own.covers(path) && !m.tree.isOwnStream(path) })
-}
-
-// differing returns, in order, the keys that only one map has or whose values differ.
-func differing[V comparable](a, b map[string]V) []string {
-	var keys []string
-	for key, value := range a {
-		if other, found := b[key]; !found || other != value {
-			keys = append(keys, key)
-		}
-	}
-	for key := range b {
-		if _, found := a[key]; !found {
-			keys = append(keys, key)
-		}
-	}
-	slices.Sort(keys)
-	return keys
 }
 
 // Ignores reports whether git ignores a path, where a Mark sees no change.

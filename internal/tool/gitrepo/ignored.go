@@ -1,31 +1,11 @@
 package gitrepo
 
 import (
-	"context"
 	"maps"
 	"os"
 	"path"
 	"slices"
 )
-
-const stashRef = "refs/stash"
-
-// restoreStash puts back the entries that the attempt popped or dropped. Those that it added stay.
-func (s *Snapshot) restoreStash(ctx context.Context) error {
-	if len(s.stash) == 0 {
-		return nil
-	}
-	now := s.tree.git.reflog(ctx, stashRef)
-	for _, entry := range slices.Backward(s.stash) {
-		if slices.ContainsFunc(now, func(e reflogEntry) bool { return e.commit == entry.commit }) {
-			continue
-		}
-		if err := s.tree.git.run(ctx, "update-ref", "--create-reflog", "-m", entry.reason, stashRef, entry.commit); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 // missingIgnored returns, in order, the ignored files and folders that are no longer there.
 func (s *Snapshot) missingIgnored() []string {
