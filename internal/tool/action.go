@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"retryx/internal/classify"
 	"retryx/internal/command"
 )
 
@@ -91,14 +92,35 @@ func fits(pattern string, operands []string) bool {
 	}
 }
 
-func isOneOf(choices, word string) bool {
-	for choice := range strings.SplitSeq(choices, "|") {
-		if start, open := strings.CutSuffix(choice, "*"); choice == word || open && strings.HasPrefix(word, start) {
-			return true
-		}
-	}
-	return false
-}
-
 // harmless is the Effect of a program that is always safe to repeat.
 func harmless(Call) Effect { return Effect{Repeat: Harmless} }
+
+// begin reads the attempts of an action whose exit code misleads.
+func (a Action) begin() Attempt {
+	if a.Errors == nil {
+		return Attempt{}
+	}
+	return Attempt{Read: a.read}
+}
+
+func (a Action) read(end End) Reading {
+	switch {
+	case end.Stopped:
+		return Reading{}
+	case end.ExitCode == 0:
+		return Reading{Finding: firstTransient(end, paragraphs(end.text(), a.Errors))}
+	case end.ExitCode == a.Answer && len(paragraphs(end.text(), a.Errors)) == 0:
+		return Reading{Answer: true}
+	}
+	return Reading{Finding: end.Classified()}
+}
+
+// firstTransient returns the finding of the first message that tells of a transient failure.
+func firstTransient(end End, messages []string) classify.Finding {
+	for _, message := range messages {
+		if found := end.classifyText(message, 1); isTransient(found) {
+			return found
+		}
+	}
+	return classify.Finding{}
+}

@@ -36,7 +36,7 @@ func ofURL(word string) policy.TargetName {
 	if at := strings.IndexByte(path, '@'); at > 0 && path[at-1] != '/' && port != "" && !isQualified(host) {
 		return ""
 	}
-	return join(scheme, host, port)
+	return targetAt(scheme, host, port)
 }
 
 // ofRemotePath returns the target of a URL or of [user@]host:path.
@@ -51,9 +51,9 @@ func ofRemotePath(word, port string) policy.TargetName {
 	case len(host) < 2: // A local path, perhaps on a drive such as C:.
 		return ""
 	case strings.HasPrefix(path, ":"):
-		return join("rsync", host, port)
+		return targetAt("rsync", host, port)
 	}
-	return join("ssh", host, port)
+	return targetAt("ssh", host, port)
 }
 
 // cutHost splits s around the colon that follows a host or a bracketed IPv6 address.
@@ -65,8 +65,8 @@ func cutHost(s string) (host, rest string) {
 	return host, rest
 }
 
-// join builds a target, or returns "" if host or port is not one.
-func join(scheme, host, port string) policy.TargetName {
+// targetAt builds a target, or returns "" if host or port is not one.
+func targetAt(scheme, host, port string) policy.TargetName {
 	const longestHost = 253
 	host = strings.TrimSuffix(strings.ToLower(host), ".")
 	if ip, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil && ip.Is6() {
@@ -101,10 +101,10 @@ func madeOf(s, punctuation string) bool {
 
 // ofDownload returns the target of a program that also takes an address without a scheme.
 func ofDownload(addresses []string) policy.TargetName {
-	if name := first(addresses, ofURL); name != "" {
+	if name := firstTarget(addresses, ofURL); name != "" {
 		return name
 	}
-	return first(addresses, func(address string) policy.TargetName {
+	return firstTarget(addresses, func(address string) policy.TargetName {
 		name := ofURL("http://" + address)
 		// A bare word or number is more likely the value of a flag that is not in our list.
 		isNumber := strings.Count(address, ".") < 3 && strings.Trim(address, "0123456789.") == ""
@@ -137,8 +137,8 @@ func ofAnyURL(args []string) policy.TargetName {
 	return ""
 }
 
-// first returns the first target that read makes of words.
-func first(words []string, read func(string) policy.TargetName) policy.TargetName {
+// firstTarget returns the first target that read makes of words.
+func firstTarget(words []string, read func(string) policy.TargetName) policy.TargetName {
 	for _, word := range words {
 		if name := read(word); name != "" {
 			return name

@@ -182,11 +182,3 @@ func (c Call) watchWorkTree(own []string) func() string {
 		return ""
 	}
 }
-
-// firstFlag returns the first of flags that is used, or "".
-func firstFlag(args command.Arguments, flags command.Words) string {
-	if at := slices.IndexFunc(args.Options, func(o command.Option) bool { return flags.Has(o.Flag) }); at >= 0 {
-		return args.Options[at].Flag
-	}
-	return ""
-}

@@ -9,7 +9,6 @@ import (
 	"unicode"
 
 	"retryx/internal/classify"
-	"retryx/internal/plaintext"
 )
 
 const (
@@ -92,9 +91,7 @@ func firstKnown(end End, accounts []string) (first classify.Finding) {
 		accounts = []string{fmt.Sprint("exit status ", end.ExitCode)}
 	}
 	for _, account := range accounts {
-		f := end.Failure
-		f.ExitCode, f.Stdout, f.Stderr = cmp.Or(f.ExitCode, 1), nil, []byte(account)
-		found := classify.Classify(f, end.Rules)
+		found := end.classifyText(account, cmp.Or(end.ExitCode, 1))
 		if found.Class != classify.Unknown {
 			return found
 		}
@@ -122,18 +119,3 @@ func opensWith(line string, openings []string) bool {
 	}
 	return hasAnyPrefix(line, openings) || hasAnyPrefix(bare, openings)
 }
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
-func hasAnyPrefix(text string, prefixes []string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-}
-
-// plainLines returns the lines that are not blank, without colour.
-func plainLines(output []byte) []string {
-	return slices.DeleteFunc(strings.Split(plaintext.Of(output), "\n"), isBlank)
-}
-
-func isBlank(text string) bool { return strings.TrimSpace(text) == "" }

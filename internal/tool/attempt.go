@@ -1,9 +1,12 @@
 package tool
 
 import (
+	"bytes"
 	"io"
+	"slices"
 
 	"retryx/internal/classify"
+	"retryx/internal/plaintext"
 )
 
 // Setup is what a tool is told before an attempt.
@@ -68,6 +71,19 @@ func (e End) Classified() classify.Finding {
 	}
 	return classify.Classify(e.Failure, e.Rules)
 }
+
+// classifyText judges a message as if it were all that a failed attempt had printed.
+func (e End) classifyText(message string, exitCode int) classify.Finding {
+	e.ExitCode, e.Stdout, e.Stderr = exitCode, nil, []byte(message)
+	return classify.Classify(e.Failure, e.Rules)
+}
+
+// text returns both streams without their colours.
+func (e End) text() string {
+	return plaintext.Of(bytes.ReplaceAll(slices.Concat(e.Stdout, []byte("\n"), e.Stderr), []byte("\r"), []byte("\n")))
+}
+
+func isTransient(found classify.Finding) bool { return found.Class.Verdict() == classify.Transient }
 
 // Reading is how an attempt really went.
 type Reading struct {

@@ -13,6 +13,9 @@ import (
 // curlHTTPError is the exit code that -f gives for a status from 400 up.
 const curlHTTPError = 22
 
+// curlDialogues are the URLs whose exchange is up to stdin.
+const curlDialogues = "telnet:*|ws:*|wss:*"
+
 var curl = Tool{
 	Names:      "curl",
 	ValueFlags: curlValueFlags,
@@ -45,7 +48,7 @@ func curlIsStep(c Call) bool {
 		return false
 	}
 	return args.Has("-K --config") ||
-		slices.ContainsFunc(curlURLs(args), func(url string) bool { return !isOneOf("file:*|telnet:*|ws:*|wss:*", strings.ToLower(url)) })
+		slices.ContainsFunc(curlURLs(args), func(url string) bool { return !isOneOf("file:*|"+curlDialogues, strings.ToLower(url)) })
 }
 
 func (p curlCall) effect(c Call) Effect {
@@ -68,7 +71,7 @@ func curlEffect(c Call, args command.Arguments) Effect {
 		return Effect{Repeat: OnceOnly, What: "the mail"}
 	case uploads && isOn(args, "-a --append"):
 		return Effect{Repeat: OnceOnly, What: "the appending upload"}
-	case args.Has("-Q --quote") || uses("telnet:*|ws:*|wss:*"):
+	case args.Has("-Q --quote") || uses(curlDialogues):
 		return Effect{}
 	}
 	return curlRequest(c, args).effect()

@@ -30,7 +30,7 @@ const curlValueFlags = "-A -b -c -C -d -D -e -E -F -H -K -m -o -P -Q -r -t -T -u
 
 // curlSwitches are those that matter here, and those that are the start of a flag with a value.
 const curlSwitches = "--append --crlf --disable --fail --fail-with-body --ftp-ssl-ccc --get --globoff --head --help --include " +
-	"--manual --netrc --next --no-buffer --no-clobber --parallel --remote-header-name --remote-name --remote-name-all " +
+	"--keepalive --manual --netrc --next --no-buffer --no-clobber --parallel --remote-header-name --remote-name --remote-name-all " +
 	"--show-headers --socks5-gssapi --ssl --version"
 
 // curlCall is a curl command line together with its config files.

@@ -16,16 +16,18 @@ type curlAttempt struct {
 	curlCall
 	call  Call
 	side  sideFolder
-	files *curlFiles
+	files *downloads
+	// tags holds what the files of --etag-save held.
+	tags map[string]string
 }
 
 func beginCurl(c Call, setup Setup) Attempt {
 	if c.Opaque() || setup.DryRun {
 		return Attempt{}
 	}
-	a := &curlAttempt{curlCall: parseCurl(c), call: c}
-	a.files = watchCurlFiles(c, a.curlCall)
-	attempt := Attempt{Read: a.read, CleanUp: a.files.undo.run}
+	a := &curlAttempt{curlCall: parseCurl(c), call: c, files: newDownloads(), tags: map[string]string{}}
+	a.watchFiles()
+	attempt := Attempt{Read: a.read, CleanUp: a.files.cleanUp}
 	// Only the last -D counts, so the user's own is read in its place.
 	if c.mayAdd(setup) && (a.hidden || a.transfers() > 0) && !a.has("-D --dump-header") {
 		a.side = newSideFolder(c)
@@ -76,7 +78,7 @@ func (a *curlAttempt) read(end End) Reading {
 			return reading
 		}
 	}
-	reading.Hazard = a.files.note(end, responses)
+	reading.Hazard = a.planCleanUp(end, responses)
 	if reading.Finding.TurnedAway() && a.effect(a.call).Repeat == OnceOnly && a.mayHaveApplied(end, responses) {
 		reading.Hazard = earlierRequest
 	}
@@ -99,23 +101,25 @@ func (a *curlAttempt) finding(end End, responses []response) classify.Finding {
 	if end.Stopped || len(responses) == 0 {
 		return found
 	}
-	last := a.decisive(end, responses)
-	told := last.finding(end)
-	transient := told.Class.Verdict() == classify.Transient
-	switch {
-	case end.ExitCode == 0 && !transient:
-		return found
-	case end.ExitCode == 0 && told.Class == classify.RateLimit:
-		// Only the body tells a spent quota from a limit that will lift.
-		if found = end.classifyText(last.text+"\n"+end.text(), 1); !found.SpentQuota() && found.Class != told.Class {
-			found = told
-		}
-	case end.ExitCode == 0, end.ExitCode == cannotResume && told.Failed():
-		found = told
-	case end.ExitCode == curlHTTPError && told.Failed() && (found.Class == classify.Unknown || told.Class == classify.RateLimit && !found.SpentQuota() && found.Class != told.Class):
-		found = told
+	head := a.decisive(end, responses)
+	byHead := head.finding(end)
+	// Only the body tells a spent quota from a limit that will lift.
+	missesLimit := func(found classify.Finding) bool {
+		return byHead.Class == classify.RateLimit && found.Class != classify.RateLimit && !found.SpentQuota()
 	}
-	found.RetryAfter = cmp.Or(told.RetryAfter, found.RetryAfter)
+	switch {
+	case end.ExitCode == 0 && !isTransient(byHead):
+		return found
+	case end.ExitCode == 0 && byHead.Class == classify.RateLimit:
+		if found = end.classifyText(head.text+"\n"+end.text(), 1); missesLimit(found) {
+			found = byHead
+		}
+	case end.ExitCode == 0,
+		end.ExitCode == cannotResume && byHead.Failed(),
+		end.ExitCode == curlHTTPError && byHead.Failed() && (found.Class == classify.Unknown || missesLimit(found)):
+		found = byHead
+	}
+	found.RetryAfter = cmp.Or(byHead.RetryAfter, found.RetryAfter)
 	return found
 }
 
@@ -132,7 +136,7 @@ func (a *curlAttempt) earlierError(end End) classify.Finding {
 	}
 	for _, match := range regexp.MustCompile(`curl: \((\d+)\) .*`).FindAllStringSubmatch(string(end.Stderr), -1) {
 		code, _ := strconv.Atoi(match[1])
-		if found := end.classifyText(match[0], code); found.Class.Verdict() == classify.Transient {
+		if found := end.classifyText(match[0], code); isTransient(found) {
 			return found
 		}
 	}
@@ -143,7 +147,7 @@ func (a *curlAttempt) earlierError(end End) classify.Finding {
 func (a *curlAttempt) decisive(end End, responses []response) response {
 	if a.hidesEarlier(end) {
 		for _, r := range responses {
-			if r.finding(end).Class.Verdict() == classify.Transient {
+			if isTransient(r.finding(end)) {
 				return r
 			}
 		}
@@ -174,8 +178,7 @@ func (a *curlAttempt) mayHaveApplied(end End, responses []response) bool {
 func (a *curlAttempt) showsStatus() bool {
 	return a.hidden || slices.ContainsFunc(a.operations, func(args command.Arguments) bool {
 		format := a.call.content(args.Value("-w --write-out"))
-		writes := func(variable string) bool { return strings.Contains(format, variable) }
 		return args.Has("-i --include --show-headers -I --head -D --dump-header") ||
-			slices.ContainsFunc([]string{"%{http_code}", "%{response_code}", "json}", "%header{"}, writes)
+			containsAny(format, "%{http_code}", "%{response_code}", "json}", "%header{")
 	})
 }

@@ -9,35 +9,24 @@ import (
 	"retryx/internal/command"
 )
 
-// curlFiles undoes what a failed attempt saved. Left in place, an error page would be
-// resumed by -C, and a partial file refused by -J, doubled by --no-clobber or taken as current by -z.
-type curlFiles struct {
-	curlCall
-	call   Call
-	before *downloads
-	// tags holds what the files of --etag-save held.
-	tags map[string]string
-	undo undo
-}
-
-func watchCurlFiles(c Call, parsed curlCall) *curlFiles {
-	f := &curlFiles{curlCall: parsed, call: c, before: newDownloads(), tags: map[string]string{}}
-	for _, args := range parsed.operations {
+// watchFiles notes how the places that curl will save to stand.
+func (a *curlAttempt) watchFiles() {
+	c := a.call
+	for _, args := range a.operations {
 		folder := command.Within(c.Dir, args.Value("--output-dir"))
 		for _, name := range curlOutputs(args) {
-			f.before.expect(command.Within(folder, name), args.Has("--no-clobber"))
+			a.files.expect(command.Within(folder, name), args.Has("--no-clobber"))
 		}
 		if args.Has("-J --remote-header-name") {
-			f.before.list(folder)
+			a.files.list(folder)
 		}
 		if path := args.Value("--etag-save"); path != "" && args.Has("--etag-compare") {
 			old, ok := c.file(path)
 			if _, err := os.Lstat(command.Within(c.Dir, path)); ok || os.IsNotExist(err) {
-				f.tags[path] = old
+				a.tags[path] = old
 			}
 		}
 	}
-	return f
 }
 
 // curlOutputs pairs each URL with an -o or -O, in their order.
@@ -60,54 +49,41 @@ func curlOutputs(args command.Arguments) []string {
 	return names
 }
 
-// remoteName returns the last part of an address's path, as it is written, and its query.
-func remoteName(address string) (name, query string) {
-	if _, rest, found := strings.Cut(address, "://"); found {
-		address = rest
-	}
-	address, _, _ = strings.Cut(address, "#")
-	address, query, _ = strings.Cut(address, "?")
-	if last := strings.LastIndexByte(address, '/'); last >= 0 {
-		name = address[last+1:]
-	}
-	return name, query
-}
-
-// note finds what the failed attempt created, and returns a Hazard if that must go but cannot.
-func (f *curlFiles) note(end End, responses []response) string {
-	const firstError = 400
-	errorPage := slices.ContainsFunc(responses, func(r response) bool { return r.status >= firstError })
-	savedNothing := f.transfers() == 1 && (end.Classified().Unreachable() || end.ExitCode == curlHTTPError && !f.has("--fail-with-body"))
-	f.planRestore(errorPage && f.has("-C --continue-at"))
-	if savedNothing || f.has("-C --continue-at") && !errorPage {
+// planCleanUp plans to undo what the failed attempt saved, and returns a Hazard if that must go but
+// cannot. Left in place, an error page would be resumed by -C, and a partial file refused
+// by -J, doubled by --no-clobber or taken as current by -z.
+func (a *curlAttempt) planCleanUp(end End, responses []response) string {
+	errorPage := slices.ContainsFunc(responses, response.isError)
+	savedNothing := a.transfers() == 1 && (end.Classified().Unreachable() || end.ExitCode == curlHTTPError && !a.has("--fail-with-body"))
+	a.planRestore(errorPage && a.has("-C --continue-at"))
+	if savedNothing || a.has("-C --continue-at") && !errorPage {
 		return ""
 	}
 	var named []string
-	for folder := range f.before.listed {
+	for folder := range a.files.listed {
 		for _, r := range responses {
 			named = append(named, filepath.Join(folder, r.filename[strings.LastIndexAny(r.filename, `/\`)+1:]))
 		}
 	}
-	created := f.before.created(named)
-	f.undo.remove(created)
-	if f.call.isElevated() && f.has("-C --continue-at -z --time-cond --no-clobber --skip-existing") && !canRemove(created) {
+	created := a.files.planRemoval(named)
+	if a.has("-C --continue-at -z --time-cond --no-clobber --skip-existing") && !a.call.canRemove(created) {
 		return partialFile
 	}
 	return ""
 }
 
 // planRestore undoes what would mislead the retry in files that were there before.
-func (f *curlFiles) planRestore(resumesErrorPage bool) {
-	for path, old := range f.before.taken {
+func (a *curlAttempt) planRestore(resumesErrorPage bool) {
+	for path, old := range a.files.taken {
 		switch {
 		case resumesErrorPage && old.Size() == 0: // As a file from mktemp is.
-			f.undo.add(path, func(path string) error { return os.Truncate(path, 0) })
-		case f.has("-z --time-cond"):
-			f.undo.backdate(path, old.ModTime())
+			a.files.plan(path, func(path string) error { return os.Truncate(path, 0) })
+		case a.has("-z --time-cond"):
+			a.files.planBackdating(path, old.ModTime())
 		}
 	}
 	// The tag is saved before the body, so a retry would be told that its partial file is current.
-	for path, old := range f.tags {
-		f.undo.add(command.Within(f.call.Dir, path), func(path string) error { return os.WriteFile(path, []byte(old), 0o600) })
+	for path, old := range a.tags {
+		a.files.plan(command.Within(a.call.Dir, path), func(path string) error { return os.WriteFile(path, []byte(old), 0o600) })
 	}
 }

@@ -7,16 +7,20 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 )
 
-// downloads remembers how the places that a program will save to stood before an attempt.
+// downloads remembers how the places that a program will save to stood before
+// an attempt, and undoes what a failed one did there.
 type downloads struct {
 	// free are the places where nothing was, and taken holds what was at the others.
 	free  []string
 	taken map[string]fs.FileInfo
 	// listed holds the names in the folders where the server picks the name.
 	listed map[string][]string
+	// planned are the changes that cleanUp makes.
+	planned []func()
 }
 
 func newDownloads() *downloads {
@@ -91,42 +95,45 @@ func (d *downloads) wasThere(info fs.FileInfo) bool {
 	return false
 }
 
-// undo is what is to be done to the files that a failed attempt wrote.
-type undo []func()
-
-// add plans a change, which is dropped if someone else touches the file during the wait for the retry.
-func (u *undo) add(path string, change func(path string) error) {
+// plan adds a change, which is dropped if someone else touches the file during the wait for the retry.
+func (d *downloads) plan(path string, change func(path string) error) {
 	left, err := os.Lstat(path)
 	if err != nil || !left.Mode().IsRegular() {
 		return
 	}
-	*u = append(*u, func() {
+	d.planned = append(d.planned, func() {
 		if now, err := os.Lstat(path); err == nil && os.SameFile(left, now) && now.Size() == left.Size() && now.ModTime().Equal(left.ModTime()) {
 			_ = change(path)
 		}
 	})
 }
 
-func (u *undo) remove(paths []string) {
-	for _, path := range paths {
-		u.add(path, os.Remove)
+// planRemoval plans to remove the files that the attempt created, and returns them.
+func (d *downloads) planRemoval(named []string) []string {
+	created := d.created(named)
+	for _, path := range created {
+		d.plan(path, os.Remove)
 	}
+	return created
 }
 
-// backdate makes a file older. A retry that asks only for something newer
+// planBackdating makes a file older. A retry that asks only for something newer
 // would else take a half-written file for the latest.
-func (u *undo) backdate(path string, to time.Time) {
-	u.add(path, func(path string) error { return os.Chtimes(path, time.Time{}, to) })
+func (d *downloads) planBackdating(path string, to time.Time) {
+	d.plan(path, func(path string) error { return os.Chtimes(path, time.Time{}, to) })
 }
 
-func (u *undo) run() {
-	for _, step := range *u {
-		step()
+func (d *downloads) cleanUp() {
+	for _, change := range d.planned {
+		change()
 	}
 }
 
 // canRemove tries each file's folder, which behind sudo may be closed to retryx.
-func canRemove(paths []string) bool {
+func (c Call) canRemove(paths []string) bool {
+	if !c.isElevated() {
+		return true
+	}
 	for _, path := range paths {
 		trial, err := os.CreateTemp(filepath.Dir(path), ".retryx-")
 		if err != nil {
@@ -136,6 +143,19 @@ func canRemove(paths []string) bool {
 		os.Remove(trial.Name())
 	}
 	return true
+}
+
+// remoteName returns the last part of an address's path, as it is written, and its query.
+func remoteName(address string) (name, query string) {
+	if _, rest, found := strings.Cut(address, "://"); found {
+		address = rest
+	}
+	address, _, _ = strings.Cut(address, "#")
+	address, query, _ = strings.Cut(address, "?")
+	if last := strings.LastIndexByte(address, '/'); last >= 0 {
+		name = address[last+1:]
+	}
+	return name, query
 }
 
 // partialFile is the Hazard of a download whose retry would go wrong beside what it left.

@@ -90,6 +90,7 @@ func TestEffects(t *testing.T) {
 			rsync -a a h:b
 			scp a h:b`,
 		tool.OnceOnly: `
+			curl --keepalive -d a h/a
 			curl -d a h/a
 			curl -fsSd@file h/a
 			curl --json {} h/a

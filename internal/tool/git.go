@@ -88,8 +88,7 @@ func (c gitCall) hasUnexpanded(words ...string) bool {
 
 // isPlain reports whether retryx can work in the call's repository: every word is known, and the user is the same.
 func (c gitCall) isPlain() bool {
-	return !c.hasUnexpanded(slices.Concat(c.Args, c.Env)...) &&
-		!slices.ContainsFunc(c.Wrappers, func(name command.Name) bool { return name == "sudo" || name == "doas" })
+	return !c.hasUnexpanded(slices.Concat(c.Args, c.Env)...) && !c.isElevated()
 }
 
 func gitWorkDir(c Call) (dir string) {
@@ -179,8 +178,7 @@ func (c gitCall) beginClone() Attempt {
 	return Attempt{
 		Read: func(end End) Reading {
 			// Another process has made the folder since it was looked at.
-			taken = strings.Contains(string(end.Stderr), "already exists and is not an empty directory") ||
-				strings.Contains(string(end.Stderr), "could not create work tree dir")
+			taken = containsAny(string(end.Stderr), "already exists and is not an empty directory", "could not create work tree dir")
 			return Reading{Finding: end.Classified()}
 		},
 		CleanUp: func() {

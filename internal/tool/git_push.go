@@ -13,7 +13,8 @@ import (
 const gitPushFlags command.Words = "--all --branches --delete --dry-run --exec --force --force-if-includes --force-with-lease " +
 	"--mirror --no-force --no-force-with-lease --prune --push-option --receive-pack --recurse-submodules --repo --tags"
 
-// withFullFlags spells out those of flags that are abbreviated, as git allows.
+// withFullFlags spells out those of flags that are abbreviated, as git allows. Unlike spelledOut
+// it never guesses, since a queued push is run with the result.
 func withFullFlags(args []string, flags command.Words) []string {
 	full := slices.Clone(args)
 	for i, arg := range args {
@@ -26,24 +27,14 @@ func withFullFlags(args []string, flags command.Words) []string {
 	return full
 }
 
-// isOn reports whether one of flags is used, and not undone by a later --no- form.
-func (c gitCall) isOn(flags command.Words) (on bool) {
-	for _, option := range c.args.Options {
-		if name, negated := strings.CutPrefix(option.Flag, "--no-"); flags.Has(option.Flag) || negated && flags.Has("--"+name) {
-			on = !negated
-		}
-	}
-	return on
-}
-
 func (c gitCall) push() gitrepo.Push {
 	remote, _ := c.remote()
 	return gitrepo.Push{
 		Remote: remote, Refspecs: c.args.Operands[min(1, len(c.args.Operands)):],
-		All: c.isOn("--all --branches"), Tags: c.isOn("--tags"),
-		Mirror: c.isOn("--mirror"), Prune: c.isOn("--prune"), Delete: c.isOn("-d --delete"),
-		Force: c.isOn("-f --force") || c.isOn("--force-with-lease"), DryRun: c.isOn("-n --dry-run"),
-		Leases: c.leases(), IfIncludes: c.isOn("--force-if-includes"), NoIfIncludes: c.args.Has("--no-force-if-includes"),
+		All: isOn(c.args, "--all --branches"), Tags: isOn(c.args, "--tags"),
+		Mirror: isOn(c.args, "--mirror"), Prune: isOn(c.args, "--prune"), Delete: isOn(c.args, "-d --delete"),
+		Force: isOn(c.args, "-f --force") || len(c.leases()) > 0, DryRun: isOn(c.args, "-n --dry-run"),
+		Leases: c.leases(), IfIncludes: isOn(c.args, "--force-if-includes"), NoIfIncludes: c.args.Has("--no-force-if-includes"),
 	}
 }
 

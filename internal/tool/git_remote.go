@@ -42,7 +42,7 @@ func gitLookup(c Call) func(context.Context) policy.TargetName {
 	return func(ctx context.Context) policy.TargetName {
 		ctx, cancel := context.WithTimeout(ctx, lookupLimit)
 		defer cancel()
-		return first(call.urls(ctx, remote), ofGitURL)
+		return firstTarget(call.urls(ctx, remote), ofGitURL)
 	}
 }
 

@@ -50,31 +50,3 @@ func (c Call) content(value string) string {
 	}
 	return value
 }
-
-// spelledOut completes the long flags that are given by their first letters.
-// Where several fit, the program refuses the flag, so any will do.
-func spelledOut(args []string, known command.Words) []string {
-	args = slices.Clone(args)
-	for i, arg := range args {
-		flag, _, _ := strings.Cut(arg, "=")
-		if len(flag) <= len("--") || !strings.HasPrefix(flag, "--") || known.Has(flag) {
-			continue
-		}
-		if _, rest, found := strings.Cut(" "+string(known), " "+flag); found {
-			ending, _, _ := strings.Cut(rest, " ")
-			args[i] = flag + ending + arg[len(flag):]
-		}
-	}
-	return args
-}
-
-// isOn reports whether the last word on a switch turns it on. The long flag comes last in flags.
-func isOn(args command.Arguments, flags command.Words) (on bool) {
-	off := "--no-" + string(flags[strings.LastIndex(string(flags), "--")+len("--"):])
-	for _, option := range args.Options {
-		if flags.Has(option.Flag) || option.Flag == off {
-			on = option.Flag != off && !command.Words("off no 0").Has(strings.ToLower(option.Value))
-		}
-	}
-	return on
-}

@@ -49,10 +49,11 @@ func (r *response) note(header string) {
 	}
 }
 
+func (r response) isError() bool { return r.status >= 400 }
+
 // finding judges the head alone. It is zero for a status that is no error.
 func (r response) finding(end End) classify.Finding {
-	const firstError = 400
-	if r.status < firstError {
+	if !r.isError() {
 		return classify.Finding{}
 	}
 	return end.classifyText(r.text, 1)

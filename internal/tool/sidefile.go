@@ -3,7 +3,6 @@ package tool
 import (
 	"os"
 	"path/filepath"
-	"slices"
 
 	"retryx/internal/command"
 )
@@ -13,11 +12,6 @@ type sideFolder string
 
 // mayAdd reports whether Begin may add to the command line.
 func (c Call) mayAdd(setup Setup) bool { return c.Rewritable() && !setup.Plain && !setup.DryRun }
-
-// isElevated reports whether the program runs as another user.
-func (c Call) isElevated() bool {
-	return slices.Contains(c.Wrappers, "sudo") || slices.Contains(c.Wrappers, "doas")
-}
 
 // newSideFolder returns "" if there can be none. Of other users, only root could write there.
 func newSideFolder(c Call) sideFolder {

@@ -30,7 +30,7 @@ func ofLogin(c Call, portFlag command.Words) policy.TargetName {
 		args.Options = slices.Concat(args.Options, command.ScanLeading(args.Operands[1:], c.own.ValueFlags).Options)
 	}
 	port := sshPort(args, portFlag)
-	if name := join("ssh", destination[strings.LastIndexByte(destination, '@')+1:], port); name != "" &&
+	if name := targetAt("ssh", destination[strings.LastIndexByte(destination, '@')+1:], port); name != "" &&
 		!strings.Contains(destination, "://") {
 		return name
 	}
@@ -44,7 +44,7 @@ func scpTarget(c Call) policy.TargetName {
 
 // ofCopy returns the remote side of a copy.
 func ofCopy(operands []string, port string) policy.TargetName {
-	return first(operands, func(operand string) policy.TargetName { return ofRemotePath(operand, port) })
+	return firstTarget(operands, func(operand string) policy.TargetName { return ofRemotePath(operand, port) })
 }
 
 // sshPort follows ssh_config(5), in which the first value given wins.

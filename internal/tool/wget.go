@@ -22,6 +22,7 @@ const wgetValueFlags = "-a -A -B -D -e -i -I -l -n -o -O -P -Q -R -t -T -U -w -X
 	"--local-encoding --max-redirect --method --output-document --output-file --password --pinnedpubkey --post-data " +
 	"--post-file --prefer-family --private-key --private-key-type --progress --proxy-password --proxy-user --quota " +
 	"--read-timeout --referer --regex-type --reject --reject-regex --rejected-log --remote-encoding --retry-on-http-error " +
+	"--report-speed --restrict-file-names --warc-dedup --warc-header --warc-max-size --warc-tempdir " +
 	"--save-cookies --secure-protocol --start-pos --timeout --tries --use-askpass --user --user-agent --wait --waitretry --warc-file"
 
 // wgetSwitches are those that matter here, and those that are the start of a flag with a value.

@@ -19,17 +19,17 @@ type wgetAttempt struct {
 	// rewritten means that the command line has additions.
 	rewritten bool
 	side      sideFolder
-	files     *wgetFiles
+	files     *downloads
 }
 
 func beginWget(c Call, setup Setup) Attempt {
 	if c.Opaque() || setup.DryRun {
 		return Attempt{}
 	}
-	a := &wgetAttempt{call: c, args: parseWget(c)}
+	a := &wgetAttempt{call: c, args: parseWget(c), files: newDownloads()}
 	a.onceOnly = wgetEffect(c, a.args).Repeat == OnceOnly
-	a.files = watchWgetFiles(c, a.args)
-	attempt := Attempt{Read: a.read, CleanUp: a.files.undo.run}
+	a.watchFiles()
+	attempt := Attempt{Read: a.read, CleanUp: a.files.cleanUp}
 	if c.InScript && a.onceOnly {
 		return a.withOneTry(attempt)
 	}
@@ -107,7 +107,7 @@ func (a *wgetAttempt) read(end End) Reading {
 	}
 	end.Stderr = append(a.log(), end.Stderr...)
 	reading := Reading{Finding: end.Classified()}
-	reading.Hazard = a.files.note(end, reading.Finding)
+	reading.Hazard = a.planCleanUp(end, reading.Finding)
 	if a.onceOnly && reading.Finding.TurnedAway() && a.mayHaveApplied(string(end.Stderr)) {
 		reading.Hazard = earlierRequest
 	}
@@ -119,9 +119,8 @@ func (a *wgetAttempt) refused(end End) bool {
 	if !a.rewritten || end.Stopped {
 		return false
 	}
-	complains := func(words string) bool { return strings.Contains(string(end.Stderr), words) }
 	return sudoRefused(a.call, end) || a.side != "" && a.side.isEmpty() &&
-		slices.ContainsFunc([]string{string(a.side), "option: S", "option -- S", "option 'S'"}, complains)
+		containsAny(string(end.Stderr), string(a.side), "option: S", "option -- S", "option 'S'")
 }
 
 // log returns the end of the private log, or of the user's own.
@@ -159,5 +158,5 @@ func (a *wgetAttempt) mayHaveApplied(log string) bool {
 			}
 		}
 	}
-	return strings.Contains(log, "302 Found") || strings.Contains(log, "303 See Other")
+	return containsAny(log, "302 Found", "303 See Other")
 }

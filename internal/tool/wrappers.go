@@ -72,3 +72,8 @@ func (c Call) unwrapped() (inner Call, wraps bool) {
 	}
 	return inner, true
 }
+
+// isElevated reports whether the program runs as another user.
+func (c Call) isElevated() bool {
+	return slices.Contains(c.Wrappers, "sudo") || slices.Contains(c.Wrappers, "doas")
+}

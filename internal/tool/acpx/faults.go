@@ -48,7 +48,7 @@ func Codes() []classify.Code {
 	return codes
 }
 
-func (c cause) shownBy(f classify.Failure, evidence string) classify.Finding {
+func (c cause) finding(f classify.Failure, evidence string) classify.Finding {
 	return classify.Finding{Class: c.class, Code: c.code, Evidence: f.Excerpt(evidence)}
 }
 

@@ -92,7 +92,7 @@ type ending struct {
 	*Reader
 	failure classify.Failure
 	rules   []classify.UserRule
-	stderr  remarks
+	stderr  stderrParts
 }
 
 func (e ending) hazard(finding classify.Finding) (hazard, allowed string) {
@@ -124,9 +124,9 @@ func (e ending) finding() classify.Finding {
 		return e.failed()
 	case !e.invocation.IsTurn():
 	case stop != nil:
-		return stop.shownBy(e.failure, "the turn stopped with "+t.stopReason)
+		return stop.finding(e.failure, "the turn stopped with "+t.stopReason)
 	case !t.answer.given && !t.usedTool:
-		return noAnswer.shownBy(e.failure, "the turn ended with no answer")
+		return noAnswer.finding(e.failure, "the turn ended with no answer")
 	}
 	return classify.Finding{}
 }
@@ -151,9 +151,9 @@ func (e ending) failed() classify.Finding {
 	switch {
 	case byExit != nil:
 		// The last error on stdout need not be what this exit code is about.
-		return e.ruled(byExit, e.exitEvidence(fault))
+		return e.byCause(byExit, e.exitEvidence(fault))
 	case e.turn.cancelSent && !e.turn.finished || e.format == jsonFormat && e.turn.stopReason == "cancelled":
-		return cancelled.shownBy(e.failure, "acpx was interrupted, and cancelled the turn")
+		return cancelled.finding(e.failure, "acpx was interrupted, and cancelled the turn")
 	case exitCode > 1:
 		return e.classify(e.stderr.other, exitCode)
 	case fault.message != "":
@@ -177,7 +177,7 @@ func (e ending) exitEvidence(f fault) string {
 func (e ending) explain(f fault) classify.Finding {
 	known := f.known()
 	if known != nil && known != &agentWontStart {
-		return e.ruled(known, f.message)
+		return e.byCause(known, f.message)
 	}
 	message := strings.TrimLeft(strings.TrimPrefix(f.message, internalError), ":; ")
 	// One line, as quiet prints it, so that every format is judged alike.
@@ -185,7 +185,7 @@ func (e ending) explain(f fault) classify.Finding {
 	if found := e.classify(message, 1); found.Class != classify.Unknown {
 		return found
 	}
-	return e.ruled(cmp.Or(known, &agentError), f.message)
+	return e.byCause(cmp.Or(known, &agentError), f.message)
 }
 
 // unexplained judges an exit of 1 with no error that is surely acpx's.
@@ -200,17 +200,17 @@ func (e ending) unexplained() classify.Finding {
 	case explained || !i.IsTurn() || t.finished && (i.opaque || e.format == jsonFormat):
 		return e.classify(e.stderr.other, 1)
 	case !t.connected && i.flags.Has("--json-strict"):
-		return usage.shownBy(e.failure, "acpx printed nothing, as it does for an unknown option under --json-strict")
+		return usage.finding(e.failure, "acpx printed nothing, as it does for an unknown option under --json-strict")
 	}
-	return agentDied.shownBy(e.failure, "the agent stopped before the end of its turn")
+	return agentDied.finding(e.failure, "the agent stopped before the end of its turn")
 }
 
-// ruled lets the user's rules overrule a cause.
-func (e ending) ruled(c *cause, message string) classify.Finding {
+// byCause returns a cause's finding, unless one of the user's rules matches the message.
+func (e ending) byCause(c *cause, message string) classify.Finding {
 	if slices.ContainsFunc(e.rules, func(rule classify.UserRule) bool { return rule.Match.MatchString(message) }) {
 		return e.classify(message, 1)
 	}
-	return c.shownBy(e.failure, message)
+	return c.finding(e.failure, message)
 }
 
 func (e ending) classify(message string, exitCode int) classify.Finding {

@@ -7,8 +7,8 @@ import (
 	"retryx/internal/plaintext"
 )
 
-// remarks is acpx's stderr, sorted.
-type remarks struct {
+// stderrParts is acpx's stderr, sorted by what each line is.
+type stderrParts struct {
 	// fault is an error that is surely acpx's, by its tag or its wording.
 	fault fault
 	// other is whatever is neither that nor a passing notice.
@@ -18,11 +18,10 @@ type remarks struct {
 	inSession bool
 }
 
-func readStderr(stderr []byte) remarks {
-	var plain, other strings.Builder
-	_, _ = (&plaintext.Filter{To: &plain}).Write(stderr)
-	var r remarks
-	for line := range strings.Lines(plain.String()) {
+func readStderr(stderr []byte) stderrParts {
+	var other strings.Builder
+	var r stderrParts
+	for line := range strings.Lines(plaintext.Of(stderr)) {
 		bare := fault{message: strings.TrimSpace(line)}
 		switch tagged, isTagged := strings.CutPrefix(bare.message, "[acpx] error: "); {
 		case isTagged:

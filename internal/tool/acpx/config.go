@@ -22,12 +22,9 @@ type config struct {
 // loadConfig lays the project's file over the user's, as acpx does. A file
 // that cannot be read is for acpx to complain of.
 func loadConfig(dir, cwdFlag string) config {
-	if filepath.IsAbs(cwdFlag) {
-		dir = ""
-	}
 	home, _ := os.UserHomeDir()
 	var merged config
-	for _, file := range []string{filepath.Join(home, ".acpx", "config.json"), filepath.Join(dir, cwdFlag, ".acpxrc.json")} {
+	for _, file := range []string{filepath.Join(home, ".acpx", "config.json"), filepath.Join(command.Within(dir, cwdFlag), ".acpxrc.json")} {
 		if content, err := os.ReadFile(file); err == nil {
 			_ = json.Unmarshal(content, &merged)
 		}
