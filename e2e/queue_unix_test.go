@@ -70,7 +70,8 @@ func TestAStoppedDrainerLeavesItsItemUncharged(t *testing.T) {
 	t.Parallel()
 	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGINT} {
 		s := newSandbox(t)
-		s.enqueue("-c", "echo started >> log; until [ -e go ]; do sleep 0.01; done")
+		// No loop: bash drops an interrupt that arrives just as a child exits.
+		s.enqueue("-c", "echo started >> log; [ -e go ] || exec sleep 600")
 		drainer := s.background("queue", "drain")
 		s.awaitText("log", "started")
 		s.expect(s.retryx("queue", "drain"), 75)
