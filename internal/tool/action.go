@@ -36,9 +36,6 @@ const (
 	OnceOnlyStep
 )
 
-// HasSteps reports whether any call of the tool can be a step.
-func (t *Tool) HasSteps() bool { return t.IsStep != nil || len(t.Actions) > 0 }
-
 // action returns the action that the call fits, or the zero one.
 func (c Call) action() Action {
 	if len(c.own.Actions) == 0 {

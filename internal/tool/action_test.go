@@ -110,7 +110,7 @@ func TestSteps(t *testing.T) {
 	} {
 		for _, line := range lines(cases) {
 			call := tool.Identify(words(line), "")
-			if call.IsStep() != want || want && !call.Tool.HasSteps() {
+			if call.IsStep() != want || want && !call.Tool.IsShimmed() {
 				t.Errorf("%s: a step is %t", line, !want)
 			}
 		}

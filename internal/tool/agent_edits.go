@@ -87,15 +87,19 @@ func (c Call) otherFolders() []string {
 	for _, text := range c.settings {
 		names = append(names, listedUnder(rules.folderSetting, text)...)
 	}
-	for _, option := range args.Options {
-		if rules.folderFlags.Has(option.Flag) {
-			names = append(names, strings.Split(option.Value, ",")...)
-			names = append(names, c.foldersAfter(option)...)
-		}
+	for _, list := range args.Values(rules.folderFlags) {
+		names = append(names, strings.Split(list, ",")...)
 	}
+	place := func(name string) string { return command.Within(c.expanded(c.WorkDir()), c.expanded(name)) }
 	var folders []string
 	for _, name := range names {
-		folders = append(folders, command.Within(c.expanded(c.WorkDir()), c.expanded(name)))
+		folders = append(folders, place(name))
+	}
+	// A flag's list may go on in further words, which are then among the operands.
+	for _, word := range args.Operands {
+		if args.Has(rules.folderFlags) && isFolder(place(word)) {
+			folders = append(folders, place(word))
+		}
 	}
 	if args.Has(rules.worktreeFlags) {
 		folders = append(folders, unnamedFolder)
@@ -103,17 +107,9 @@ func (c Call) otherFolders() []string {
 	return folders
 }
 
-// foldersAfter returns the words up to the next flag that name a folder, since a flag's list may go on in them.
-func (c Call) foldersAfter(option command.Option) (names []string) {
-	for _, word := range c.Args[option.At+1:] {
-		if strings.HasPrefix(word, "-") {
-			break
-		}
-		if info, err := os.Stat(command.Within(c.expanded(c.WorkDir()), c.expanded(word))); err == nil && info.IsDir() {
-			names = append(names, word)
-		}
-	}
-	return names
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // listedUnder returns the strings in each list of that name, in JSON or TOML.

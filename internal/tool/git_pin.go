@@ -65,7 +65,7 @@ func (c Call) pin(ctx context.Context) (args []string, switches bool, err error)
 	if err != nil {
 		return nil, false, fmt.Errorf("cannot tell what the push would send: %w", err)
 	}
-	if pinned.Leases, err = call.repo().FixLeases(ctx, pinned.Push); err != nil {
+	if pinned.Leases, err = call.repo().FixLeases(ctx, pinned); err != nil {
 		return nil, false, fmt.Errorf("cannot tell what --force-with-lease expects: %w", err)
 	}
 	return call.argsFor(pinned), false, nil

@@ -51,7 +51,7 @@ func (c gitCall) leases() (leases []string) {
 }
 
 // argsFor returns the call's arguments, with the pinned push's remote and refspecs.
-func (c gitCall) argsFor(pinned gitrepo.Pinned) []string {
+func (c gitCall) argsFor(pinned gitrepo.Push) []string {
 	args := append(slices.Clone(c.globals), "push")
 	for _, option := range c.args.Options {
 		switch {

@@ -122,7 +122,7 @@ func Shimmed() []command.Name {
 }
 
 // IsShimmed reports whether the tool's programs get shims.
-func (t *Tool) IsShimmed() bool { return t.HasSteps() || t.Wraps.OwnPath }
+func (t *Tool) IsShimmed() bool { return t.IsStep != nil || len(t.Actions) > 0 || t.Wraps.OwnPath }
 
 // Codes lists the codes that tools give beside the classifier's.
 func Codes() []classify.Code {

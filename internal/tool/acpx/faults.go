@@ -52,49 +52,36 @@ func (c cause) finding(f classify.Failure, evidence string) classify.Finding {
 	return classify.Finding{Class: c.class, Code: c.code, Evidence: f.Excerpt(evidence)}
 }
 
-// wording is how one of acpx's own errors, or the protocol's, begins. Messages
-// are all that the three formats have in common: text shows no detail code.
-type wording struct {
-	prefix string
-	cause  *cause
-}
-
-var wordings = []wording{
-	{"ACP agent disconnected during request", &agentDied},
-	{"ACP connection closed", &agentDied},
-	{"ACP agent exited before initialize completed", &agentWontStart},
-	{"Failed to spawn agent command", &agentMissing},
-	{"GitHub Copilot CLI ACP stdio mode is not available", &unsupported},
-	{"Parse error", &agentGarbled},
-	{"Invalid params", &unsupported},
-	{"Invalid request", &unsupported},
-	{"Method not found", &unsupported},
-	{`"Method not found"`, &unsupported},
-	{"Authentication required", &authRequired},
-	{"agent advertised auth methods", &authRequired},
-	{"Prompt cancelled before execution", &cancelled},
-	{"error: unknown option", &usage},
-	{"error: unknown command", &usage},
-	{"error: option '", &usage},
-	{"error: required option", &usage},
-	{"error: missing required argument", &usage},
-	{"error: too many arguments", &usage},
-	{"Invalid JSON in ", &usage},
-	{"Invalid config", &usage},
-	{"Invalid --agent command", &usage},
-	{"exec subcommand is disabled", &usage},
-	{"Session queue owner uses a different MCP config", &usage},
-	{"Queue request exceeded", &usage},
-	{"ENOENT: no such file or directory, open ", &fileMissing},
-	{"Queue owner is overloaded", &sessionBusy},
-	{"Queue owner is shutting down", &sessionBusy},
-	{"Queue owner shutting down before prompt execution", &sessionBusy},
-	{"Queue request targeted a stale queue owner", &sessionBusy},
-	{"Session queue owner is running but not accepting", &sessionBusy},
-	{"Queue owner disconnected", &sessionLostTurn},
-	{"Queue owner did not acknowledge", &sessionLostTurn},
-	{"Queue owner returned", &sessionLostTurn},
-	{"Queue owner sent", &sessionLostTurn},
+// wordings are how acpx's own errors, and the protocol's, begin. Messages are
+// all that the three formats have in common: text shows no detail code.
+var wordings = []struct {
+	cause    *cause
+	prefixes []string
+}{
+	{&agentDied, []string{"ACP agent disconnected during request", "ACP connection closed"}},
+	{&agentWontStart, []string{"ACP agent exited before initialize completed"}},
+	{&agentMissing, []string{"Failed to spawn agent command"}},
+	{&unsupported, []string{
+		"GitHub Copilot CLI ACP stdio mode is not available", "Invalid params", "Invalid request", "Method not found",
+		`"Method not found"`,
+	}},
+	{&agentGarbled, []string{"Parse error"}},
+	{&authRequired, []string{"Authentication required", "agent advertised auth methods"}},
+	{&cancelled, []string{"Prompt cancelled before execution"}},
+	{&usage, []string{
+		"error: unknown option", "error: unknown command", "error: option '", "error: required option",
+		"error: missing required argument", "error: too many arguments", "Invalid JSON in ", "Invalid config",
+		"Invalid --agent command", "exec subcommand is disabled", "Session queue owner uses a different MCP config",
+		"Queue request exceeded",
+	}},
+	{&fileMissing, []string{"ENOENT: no such file or directory, open "}},
+	{&sessionBusy, []string{
+		"Queue owner is overloaded", "Queue owner is shutting down", "Queue owner shutting down before prompt execution",
+		"Queue request targeted a stale queue owner", "Session queue owner is running but not accepting",
+	}},
+	{&sessionLostTurn, []string{
+		"Queue owner disconnected", "Queue owner did not acknowledge", "Queue owner returned", "Queue owner sent",
+	}},
 }
 
 // known returns the cause that the fault's code or wording names, or nil.
@@ -105,11 +92,16 @@ func (f fault) known() *cause {
 	case "-32600", "-32601", "-32602":
 		return &unsupported
 	}
-	at := slices.IndexFunc(wordings, func(w wording) bool { return strings.HasPrefix(f.message, w.prefix) })
-	if at < 0 {
-		return nil
+	for _, wording := range wordings {
+		if hasAnyPrefix(f.message, wording.prefixes) {
+			return wording.cause
+		}
 	}
-	return wordings[at].cause
+	return nil
+}
+
+func hasAnyPrefix(text string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 func exitCause(exitCode int) *cause {

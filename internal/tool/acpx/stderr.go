@@ -1,7 +1,6 @@
 package acpx
 
 import (
-	"slices"
 	"strings"
 
 	"retryx/internal/plaintext"
@@ -57,5 +56,5 @@ func withoutCodes(tagged string) string {
 // parse failure quotes the agent, whose words must not be judged.
 func isNotice(line string) bool {
 	notices := []string{"[acpx] ", "hint: ", "Failed to parse JSON message:", "    at ", "npm warn", "npm WARN", "npm notice", "(node:", "(Use `node"}
-	return slices.ContainsFunc(notices, func(notice string) bool { return strings.HasPrefix(line, notice) })
+	return hasAnyPrefix(line, notices)
 }

@@ -132,7 +132,7 @@ func (t *textReader) readError(message string) {
 		"Resource not found: file:", "Permission denied for ", "Path must be", "Path is outside",
 		"Unknown terminal", `"Method not found"`, "EISDIR", "EACCES",
 	}
-	isReply := t.section == inAgentRequest && slices.ContainsFunc(replies, func(reply string) bool { return strings.HasPrefix(message, reply) })
+	isReply := t.section == inAgentRequest && hasAnyPrefix(message, replies)
 	t.section, t.turn.fault = inError, fault{}
 	if !isReply {
 		t.turn.fault.message = message

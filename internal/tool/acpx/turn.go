@@ -4,6 +4,7 @@ import (
 	"io"
 	"strings"
 
+	"retryx/internal/command"
 	"retryx/internal/plaintext"
 )
 
@@ -91,11 +92,7 @@ func (t *turn) changed(clause string) {
 }
 
 func onlyLooks(kind string) bool {
-	switch kind {
-	case "read", "search", "think", "fetch", "switch_mode":
-		return true
-	}
-	return false
+	return command.Words("read search think fetch switch_mode").Has(kind)
 }
 
 // agentCalls reports whether a method is one that the agent calls on acpx.

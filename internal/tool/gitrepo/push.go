@@ -21,6 +21,8 @@ type Push struct {
 	// IfIncludes and NoIfIncludes are --force-if-includes and its negation.
 	IfIncludes, NoIfIncludes bool
 	DryRun                   bool
+	// SetUpstream is set by Pin in place of push.autoSetupRemote, which only a push without refspecs heeds.
+	SetUpstream bool
 }
 
 // IsPinned reports whether the push already names its remote and each ref that it sends.
@@ -44,19 +46,12 @@ type pushResolver struct {
 	remote string
 }
 
-// Pinned is a push that no longer depends on what is checked out: it names its
-// remote, and each source is a full ref name or a commit.
-type Pinned struct {
-	Push
-	// SetUpstream stands in for push.autoSetupRemote, which only a push without refspecs heeds.
-	SetUpstream bool
-}
-
-// Pin spells out what the push would send now. It fails where git would refuse the push.
-func (g Git) Pin(ctx context.Context, push Push) (Pinned, error) {
+// Pin returns a push that sends what this one would now, whatever is checked out later: it names
+// its remote, and each source is a full ref name or a commit. It fails where git would refuse the push.
+func (g Git) Pin(ctx context.Context, push Push) (Push, error) {
 	r := pushResolver{git: g, config: g.readConfig(ctx), branch: g.currentBranch(ctx)}
 	r.remote = cmp.Or(push.Remote, r.config.pushRemote(r.branch))
-	pinned := Pinned{Push: push}
+	pinned := push
 	pinned.Remote = r.remote
 	pinned.Mirror = push.Mirror || r.config.isTrue("remote."+r.remote+".mirror")
 	if pinned.Mirror || push.Delete {

@@ -55,7 +55,7 @@ func TestAPinnedPushSendsWhatGitWould(t *testing.T) {
 			t.Fatalf("Pin failed with %v, and git sends %q", err, want)
 		}
 		s.sh("git checkout -qb later main; save later")
-		if got := sends("", pinned.Push); err == nil && !slices.Equal(got, want) {
+		if got := sends("", pinned); err == nil && !slices.Equal(got, want) {
 			t.Errorf("%v sends %q, want %q", pinned, got, want)
 		}
 	})

@@ -22,12 +22,12 @@ type Network func(ctx context.Context, args []string) error
 // the local branch only once that has worked: after an error, nothing has changed.
 //
 // It returns a push to make instead if this one names a commit by its id, and else nil.
-func (g Git) Rebase(ctx context.Context, push Push, network Network) (*Pinned, error) {
+func (g Git) Rebase(ctx context.Context, push Push, network Network) (*Push, error) {
 	pinned, err := g.Pin(ctx, push)
 	if err != nil {
 		return nil, err
 	}
-	spec, err := branchToRebase(pinned.Push)
+	spec, err := branchToRebase(pinned)
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,7 @@ const lostRace = `seq 20 >list; save base list; git init -q --bare ../origin; gi
 	git clone -q ../origin ../rival; (cd ../rival; (echo 0; seq 20) >new; echo list >>new; mv new list; save theirs; git commit -qa --amend --no-edit; git push -q)
 `
 
-func (s scene) rebase(push Push) (*Pinned, error) {
+func (s scene) rebase(push Push) (*Push, error) {
 	return s.git.Rebase(s.t.Context(), push, func(ctx context.Context, args []string) error {
 		cmd := exec.CommandContext(ctx, "git", args...)
 		cmd.Dir, cmd.Env = s.git.Dir, s.git.Env
