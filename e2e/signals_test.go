@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"os"
 	"strings"
 	"syscall"
 	"testing"
@@ -93,6 +94,21 @@ func TestSignalsEndAWait(t *testing.T) {
 	s.awaitDeath(s.awaitPID("pid"))
 	job.signal(syscall.SIGINT)
 	job.expectSignal(syscall.SIGINT)
+}
+
+func TestSignalsEndARunThatIsStillReadingItsConfig(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.expect(s.bash("mkfifo config"), 0)
+	job := s.startJob(s.command(binary, "run", "--config", "config", "--", "true"))
+	// This returns once retryx has opened the other end.
+	config, err := os.OpenFile(s.path("config"), os.O_WRONLY, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer config.Close()
+	job.signal(syscall.SIGTERM)
+	job.expectSignal(syscall.SIGTERM)
 }
 
 func TestSignalsEndARunWhoseReaderNeverReads(t *testing.T) {

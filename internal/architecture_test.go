@@ -59,3 +59,11 @@ func TestTheArchitecturePageListsTheRealImportsAndTheyRunOneWay(t *testing.T) {
 		}
 	}
 }
+
+// Go initialises the packages that are ready in the order of their paths, so one that waits for unicode comes after all of crypto.
+func TestSignalsAreCaughtBeforeTheLargePackagesAreInitialised(t *testing.T) {
+	imports, err := exec.Command("go", "list", "-deps", "./runner/process/notify").Output()
+	if err != nil || slices.Contains(strings.Fields(string(imports)), "unicode") {
+		t.Errorf("%v; notify imports:\n%s", err, imports)
+	}
+}

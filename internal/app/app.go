@@ -53,7 +53,7 @@ type Process struct {
 	shims   engine.Shims
 }
 
-// Start begins to catch signals. That is the slowest part of a start, so it is called before the settings are read.
+// Start begins to catch signals. It is called before the settings are read, as that may block.
 func Start() *Process { return &Process{signals: runner.CatchSignals()} }
 
 func (p *Process) open(resolver *config.Resolver, printer *ui.Printer) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strconv"
 	"unicode/utf8"
 
 	"retryx/internal/policy"
@@ -60,11 +61,12 @@ func (i Item) identity() ItemID {
 
 // Fingerprint is a short hash that tells lists of strings apart.
 func Fingerprint(parts ...string) string {
-	hash := sha256.New()
+	var joined []byte
 	for _, part := range parts {
-		fmt.Fprintf(hash, "%d:%s", len(part), part)
+		joined = append(joined, strconv.Itoa(len(part))+":"+part...)
 	}
-	return hex.EncodeToString(hash.Sum(nil)[:8])
+	sum := sha256.Sum256(joined)
+	return hex.EncodeToString(sum[:8])
 }
 
 // decodeItem also checks the command against its ID, so that damage which

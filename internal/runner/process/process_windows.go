@@ -112,8 +112,7 @@ func (*Process) WatchGroup() {}
 // AnnounceResize does nothing, as no signal is passed on.
 func (*Process) AnnounceResize() {}
 
-func caughtSignals() []os.Signal { return []os.Signal{syscall.SIGINT, syscall.SIGTERM} }
-func raise(syscall.Signal)       {}
+func raise(syscall.Signal) {}
 
 // EndLeftovers ends nothing: a job object does not show which of its processes are daemons.
 func (*Process) EndLeftovers(time.Duration) error { return nil }

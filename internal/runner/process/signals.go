@@ -4,11 +4,12 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/signal"
 	"slices"
 	"sync"
 	"syscall"
 	"time"
+
+	"retryx/internal/runner/process/notify"
 )
 
 // exitGrace is how long a cancelled retryx has, once its commands have ended,
@@ -22,9 +23,9 @@ func (i Interrupt) Error() string { return "cancelled by a signal: " + i.Signal.
 
 // Signals catches the signals that retryx gets, and passes them to the running commands.
 type Signals struct {
-	incoming chan os.Signal
+	incoming <-chan os.Signal
 	// ready is closed once the signals are caught.
-	ready chan struct{}
+	ready <-chan struct{}
 
 	mu sync.Mutex
 	// cancel is set from Context until Stop. At other times a fatal signal kills retryx at once.
@@ -34,11 +35,10 @@ type Signals struct {
 	exitTimer   *time.Timer
 }
 
-// CatchSignals begins to catch signals. That starts threads and waits on them,
-// so it goes on in the background. A signal that retryx was started ignoring,
-// as under nohup, stays ignored.
+// CatchSignals begins to catch signals, in the background.
 func CatchSignals() *Signals {
-	s := &Signals{incoming: make(chan os.Signal, 16), ready: make(chan struct{})}
+	s := &Signals{}
+	s.incoming, s.ready = notify.Start()
 	go s.serve()
 	return s
 }
@@ -60,8 +60,6 @@ func (s *Signals) Stop() {
 }
 
 func (s *Signals) serve() {
-	signal.Notify(s.incoming, slices.DeleteFunc(caughtSignals(), signal.Ignored)...)
-	close(s.ready)
 	for sig := range s.incoming {
 		// SIGPIPE is caught only so that writing to a closed stderr is a mere error.
 		if sig != syscall.SIGPIPE {

@@ -10,10 +10,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func caughtSignals() []os.Signal {
-	return []os.Signal{unix.SIGINT, unix.SIGTERM, unix.SIGHUP, unix.SIGQUIT, unix.SIGPIPE, unix.SIGUSR1, unix.SIGUSR2}
-}
-
 func raise(sig syscall.Signal) {
 	// The kernel spares a container's first process the signals that it does not catch.
 	if os.Getpid() != 1 && restoreDefault(sig) && unix.Kill(os.Getpid(), sig) == nil {
