@@ -3,6 +3,8 @@ package main
 
 import (
 	"os"
+	// An agent names the zone of its reset time, and Windows and small containers have no list of zones.
+	_ "time/tzdata"
 
 	"retryx/cmd"
 	"retryx/internal/runner"
