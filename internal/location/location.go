@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/redis/go-redis/v9"
@@ -35,6 +36,8 @@ func Parse(text string) (Location, error) {
 		return Location{}, errors.New("it is empty; give a path, a redis:// URL or none")
 	case text == "none":
 		return Location{None: true}, nil
+	case !isURL && isAddress(text):
+		return Location{}, errors.New("it looks like a server's address; for Redis, begin it with redis://, and for a file, with ./")
 	case !isURL:
 		path, err := filepath.Abs(text)
 		return Location{Path: path}, err
@@ -45,8 +48,17 @@ func Parse(text string) (Location, error) {
 	}
 }
 
+// isAddress tells a mistyped URL from a path, so that no file is named after a password.
+func isAddress(text string) bool {
+	if !strings.Contains(text, ":") || filepath.IsAbs(text) || strings.HasPrefix(text, ".") {
+		return false
+	}
+	_, missing := os.Lstat(text)
+	return missing != nil && regexp.MustCompile(`(?i)^rediss?:|:.*@|^[^/]*:\d+(/\d*)?(\?|$)`).MatchString(text)
+}
+
 func parseRedisURL(text string) (Location, error) {
-	malformed := errors.New("the URL is not of the form redis://[user:password@]host[:port][/db][?prefix=name:] " +
+	malformed := errors.New("the URL is not of the form redis://host[:port][/db][?prefix=name:], with any login and an @ before the host " +
 		"(percent-encode any / ? # @ % in the password)")
 	address, err := url.Parse(text)
 	if err != nil || address.Fragment != "" || strings.Contains(address.Path+address.RawQuery, "@") {

@@ -24,3 +24,14 @@ func TestAMistakeInTheURLIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAMistypedURLIsNotTakenForAFile(t *testing.T) {
+	for text, refused := range map[string]bool{
+		":pw@localhost:6379": true, "localhost:6379": true, "10.0.0.1:6379/2": true, "redis:/:pw@host": true, "me:p/w@host": true,
+		"state.json": false, "./localhost:6379": false, "runs/12:30": false, "12:30.json": false, "job@2/state.json": false,
+	} {
+		if _, err := Parse(text); (err != nil) != refused {
+			t.Errorf("%s gives the error %v", text, err)
+		}
+	}
+}
