@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 
@@ -38,15 +39,12 @@ func (a *cli) newShims() *cobra.Command {
 		Long:    "Steps take their settings from the RETRYX_ variables and the config file.",
 		Args:    noArgs,
 		RunE: func(*cobra.Command, []string) error {
-			// A mistake in the settings shows now, and not at each step.
-			if _, err := a.load(wrapsSteps); err != nil {
-				return err
-			}
-			folder, err := shim.Folder()
-			if err == nil {
-				_, err = fmt.Fprintln(os.Stdout, folder)
-			}
-			return err
+			// A path is printed in spite of any error, since an empty one would put the working folder on PATH.
+			folder, folderErr := shim.Folder()
+			_, printErr := fmt.Fprintln(os.Stdout, cmp.Or(folder, os.DevNull))
+			// A mistake in the settings shows now, and not only at each step.
+			_, settingsErr := a.load(wrapsSteps)
+			return cmp.Or(settingsErr, folderErr, printErr)
 		},
 	}
 }
