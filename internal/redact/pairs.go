@@ -57,6 +57,12 @@ var pairRules = []rule{{
 	},
 	masks:  []string{"sent Bearer «abc123.def» to it"},
 	spares: []string{"Basic authentication is not supported; use a Bearer token"},
+}, {
+	// What is piped to a login is its secret, unless a shell has yet to expand it.
+	match: pattern{keywords: []string{"-stdin", "--with-token"}, source: `\b(?:echo|printf)(?: +(?:-n|["']?%s(?:\\n)?["']?))* +["']?` +
+		`([^\s"'$\x60|][^"'$\x60|\n]*?)["']? *\|[^|;&\n]*--(?:\w+-stdin|with-token)\b`},
+	masks:  []string{"echo «hunter» | app login -u me --password-stdin", `printf '%s' "«a b»"|app auth login --with-token`},
+	spares: []string{`echo "$PW" | app login --password-stdin`, "echo hello | cat; app login --password-stdin <file"},
 }}
 
 func secretValue(m match, stops string) span {
