@@ -63,6 +63,7 @@ var shellExits = exitTable{
 	{Cancelled, "PROCESS.INTERRUPTED", absolute, []int{130}},
 	{Cancelled, "PROCESS.TERMINATED", symptom, []int{143}},
 	{Unknown, "PROCESS.KILLED", cause, []int{137}},
+	{Unknown, "PROCESS.BROKEN_PIPE", hint, []int{141}},
 	{Unknown, "PROCESS.CRASHED", symptom, []int{132, 134, 135, 136, 139}},
 }
 
