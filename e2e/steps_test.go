@@ -205,3 +205,35 @@ func TestDoneIfAndForbiddenOutput(t *testing.T) {
 		},
 	})
 }
+
+func TestAPOSTThatMissesItsShimIsStillSentOnce(t *testing.T) {
+	const bare = `mkdir bin; ln -s $(command -v retryx bash ln) bin; export curl=$(command -v curl); PATH=$PWD/bin `
+	cases := map[string]stepCase{
+		"installed by the string": {script: bare + `retryx run -c 'echo >>runs; ln -sf $curl bin; curl -fsS -d x $URL/200; false'`, exit: 1, runs: 1, requests: 1, stdout: "200x\n"},
+		"unlike one that meets it": {
+			script: `retryx run -c 'echo >>runs; [ $RETRYX_ATTEMPT = 2 ]; env A=/b curl -fsS -d x $URL/200'`, runs: 2, requests: 1, stdout: "200x\n",
+		},
+	}
+	for name, call := range map[string]string{
+		"by its path": "$REAL/curl", "on another PATH": "export PATH=$REAL:$PATH; curl", "after source": "source ./activate; curl",
+		"without steps": "RETRYX_NO_STEPS=1 curl", "behind env": "env PATH=$REAL curl",
+	} {
+		cases[name] = stepCase{exit: 1, runs: 1, requests: 1, stdout: "200x\n", says: "may have been applied",
+			script: `export REAL=$(dirname "$(command -v curl)"); echo 'PATH=$REAL:$PATH' >activate
+				retryx run -c 'echo >>runs; ` + call + ` -fsS -d x $URL/200; false'`}
+	}
+	runStepCases(t, cases)
+}
+
+func TestAFailureBehindExitZeroIsNotTakenForAResult(t *testing.T) {
+	runStepCases(t, map[string]stepCase{
+		"by --done-if": {script: `retryx run -n 1 --done-if "curl -s $URL/503" -- curl -fsS -d x $URL/502`, exit: 22, requests: 3, says: "gave no answer"},
+		"by a drain":   {script: `retryx queue add -- curl -sS $URL/503,200 >/dev/null; retryx queue drain --wait`, requests: 2, stdout: "200\n"},
+	})
+}
+
+func TestShimsPrintsItsFolderInSpiteOfABadSetting(t *testing.T) {
+	runStepCases(t, map[string]stepCase{
+		"": {script: `folder=$(RETRYX_DELAY=soon retryx shims); echo $?; test -e "$folder/curl"`, stdout: "125\n", says: "soon"},
+	})
+}

@@ -95,9 +95,10 @@ func (p *Process) perform(ctx context.Context, job engine.Job, printer *ui.Print
 	defer session.Close()
 	printer.MidLine, printer.Lines, printer.Polling = session.MidLine, session.Messages(), mode == config.Wait
 	printer.SharesScreen = mode == config.Step
+	job.Shims = p.shims
 	job.OnTerminal = len(settings.Expect) > 0 && settings.Extract == "" && settings.Stdout != config.StdoutHold && mode != config.Wait && ui.IsTerminal(options.Stdout)
 
-	e := engine.Engine{Runner: session, Store: p.store, Enqueue: enqueuer(settings, printer), Random: rand.Float64, Deadline: options.Deadline, Parent: p.parent, Shims: p.shims}
+	e := engine.Engine{Runner: session, Store: p.store, Enqueue: enqueuer(settings, printer), Random: rand.Float64, Deadline: options.Deadline, Parent: p.parent}
 	e.Emit = func(event engine.Event) {
 		records.write(event)
 		// A drainer tells of an item's end itself.

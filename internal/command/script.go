@@ -165,6 +165,26 @@ func (s Script) Commands() (required, handled [][]string) {
 	return required, handled
 }
 
+// MayChangePath reports whether the script may set PATH or one of retryx's variables, itself or in code that it reads.
+func (s Script) MayChangePath() (found bool) {
+	const readers Words = ". source eval"
+	isOurs := func(name string) bool { return name == "PATH" || strings.HasPrefix(name, "RETRYX_") }
+	syntax.Walk(&syntax.File{Stmts: s.statements()}, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Assign:
+			found = found || node.Name != nil && isOurs(node.Name.Value)
+		case *syntax.CallExpr:
+			found = found || len(node.Args) > 0 && readers.Has(node.Args[0].Lit())
+		case *syntax.Word:
+			// This covers unset and env.
+			name, _, _ := strings.Cut(s.unquoted(node.Parts), "=")
+			found = found || isOurs(name)
+		}
+		return !found
+	})
+	return found
+}
+
 // splitTest returns the statements whose status a node tests, and those that depend on it.
 func splitTest(node syntax.Node) (tested, rest []*syntax.Stmt) {
 	switch node := node.(type) {

@@ -19,13 +19,28 @@ type asideResult struct {
 	startErr error
 }
 
+// runCheck is runAside for a command whose exit 0 is an answer, so its tool must find no failure behind that.
+func (inv *invocation) runCheck(ctx context.Context, s subject, name string, inner steps, spec runner.Attempt) asideResult {
+	call := tool.Identify(spec.Argv, inv.job.Dir)
+	result := inv.runWatched(ctx, s, name, inner, spec, call.Begin(tool.Setup{MayRepeat: true}))
+	if result.refused != "" {
+		return inv.runAside(ctx, s, name, inner, spec)
+	}
+	return result
+}
+
 // runAside judges its command as an attempt is judged, with none of the subject's checks. name is what messages call it.
 func (inv *invocation) runAside(ctx context.Context, s subject, name string, inner steps, spec runner.Attempt) asideResult {
-	spec.Argv, _ = command.AsFunction(spec.Argv)
-	seen := inv.observe(ctx, inv.Runner.RunAside, spec, inv.environment(s.settings, inner))
+	return inv.runWatched(ctx, s, name, inner, spec, tool.Attempt{})
+}
+
+func (inv *invocation) runWatched(ctx context.Context, s subject, name string, inner steps, spec runner.Attempt, part tool.Attempt) asideResult {
 	own, by := subject{call: new(tool.Identify(spec.Argv, inv.job.Dir)), settings: s.settings}, inv.criteria
+	spec.Argv, _ = command.AsFunction(commandLine(own.call, part, ""))
+	spec.Env, spec.Answer = append(spec.Env, part.Env...), part.Stdout
+	seen := inv.observe(ctx, inv.Runner.RunAside, spec, inv.environment(s.settings, inner))
 	by.mode = config.Run
-	(&watch{call: own.call}).finish(seen, by)
+	(&watch{call: own.call, part: part}).finish(seen, by)
 	inv.dropUndoneHazards(ctx, own, seen)
 	result := asideResult{judgement: judge(own, seen, by, Attempt{})}
 	switch {

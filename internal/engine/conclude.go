@@ -33,7 +33,7 @@ func (inv *invocation) conclude(ctx context.Context, own, last progress) Outcome
 		o = inv.deferred(ctx, o, own)
 	}
 	comesBack := o.Kind == OutcomeDeferred || o.Again && inv.mode == config.Queued
-	if o.Reason == policy.AlreadyDone {
+	if o.Reason == policy.AlreadyDone || comesBack && inv.mode == config.Queued {
 		// What the failed attempt printed is not what a clean run would have.
 		inv.Runner.ReplaceStdout(strings.NewReader(""))
 	}

@@ -52,7 +52,6 @@ type Engine struct {
 	// Deadline is when the run must end, or zero.
 	Deadline time.Time
 	Parent   nested.Parent
-	Shims    Shims
 }
 
 // Job is a command and its settings.
@@ -70,6 +69,7 @@ type Job struct {
 	Queued *state.Item
 	// OnTerminal reports whether the command's stdout is a terminal.
 	OnTerminal bool
+	Shims      Shims
 }
 
 // DeadlineOf returns when a run that starts now must end, or the zero time.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +23,20 @@ type Shims struct {
 	Inherited string
 	// Own returns a PATH that begins with shims, or "" if there can be none.
 	Own func() string
+}
+
+// has reports whether a tool has a shim, which it lacks if the script has installed it.
+// Where nothing runs, as for classify, every tool is taken to have one.
+func (s Shims) has(name command.Name) bool {
+	if s.Own == nil {
+		return true
+	}
+	folders := filepath.SplitList(s.Own())
+	if len(folders) == 0 {
+		return false
+	}
+	_, err := exec.LookPath(filepath.Join(folders[0], string(name)))
+	return err == nil
 }
 
 // stateInFile marks a value of --state that stands in the file whose path follows.
@@ -66,9 +82,9 @@ func (inv *invocation) environment(s *config.Settings, inner steps) []string {
 	for _, given := range inv.job.Config.Environment().Where(func(o config.Option) bool { return o.OneRun }) {
 		env = append(env, given.Name.Variable())
 	}
-	path, flags := inv.Shims.Inherited, inheritedFlags()
-	if inner.mode == stepsOn && !s.NoSteps && inv.Shims.Own != nil {
-		path, flags = inv.Shims.Own(), append(flags, inv.sharedFlags()...)
+	path, flags := inv.job.Shims.Inherited, inheritedFlags()
+	if inner.mode == stepsOn && !s.NoSteps && inv.job.Shims.Own != nil {
+		path, flags = inv.job.Shims.Own(), append(flags, inv.sharedFlags()...)
 	}
 	switch {
 	case inner.mode == stepsOff && (path != "" || inv.mode == config.Step), s.NoSteps && path != "":

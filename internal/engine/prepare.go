@@ -61,7 +61,7 @@ func (inv *invocation) resumed(p progress) progress {
 	if item := inv.job.Queued; item == nil || !item.Interrupted || p.subject.settings.AssumeIdempotent {
 		return p
 	}
-	effect := p.subject.call.EffectWithin(false)
+	effect := p.subject.call.EffectWithin(nil)
 	if p.subject.call.MayEdit() {
 		effect = tool.Effect{Repeat: tool.OnceOnly, What: "an agent's edit"}
 	}
@@ -100,7 +100,7 @@ func (inv *invocation) confirmedAtLast(ctx context.Context, p progress) progress
 func (inv *invocation) askDoneIf(ctx context.Context, p progress) progress {
 	s := p.subject.settings
 	for try := 1; ; try++ {
-		answer := inv.runAside(ctx, p.subject, "--done-if", steps{mode: stepsOn, once: true}, runner.Attempt{
+		answer := inv.runCheck(ctx, p.subject, "--done-if", steps{mode: stepsOn, once: true}, runner.Attempt{
 			Argv: s.DoneIf, Env: p.variables(s, p.runs), Silent: true, Timeout: inv.withGrace(s, s.Timeout),
 		})
 		switch {

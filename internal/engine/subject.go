@@ -19,6 +19,7 @@ type subject struct {
 	isFallback bool
 	// isString means that it was given as a string, so that its steps are on.
 	isString bool
+	shims    Shims
 	// yields means that a fallback has yet to be tried.
 	yields bool
 	// label names the tool with its secrets masked, which takes time, so it is worked out on demand.
@@ -54,7 +55,7 @@ func (j Job) identify(argv []string, redactor *redact.Redactor) subject {
 	if j.Config.Base().Extract != "" {
 		call = call.AsLastAgent()
 	}
-	return subject{call: &call, label: sync.OnceValue(func() policy.Tool {
+	return subject{call: &call, shims: j.Shims, label: sync.OnceValue(func() policy.Tool {
 		if call.IsKnown() {
 			return call.Label()
 		}
@@ -64,7 +65,12 @@ func (j Job) identify(argv []string, redactor *redact.Redactor) subject {
 }
 
 // effect says whether the command is safe to repeat, as far as its words tell.
-func (s subject) effect() tool.Effect { return s.call.EffectWithin(s.isString && !s.settings.NoSteps) }
+func (s subject) effect() tool.Effect {
+	if !s.isString || s.settings.NoSteps {
+		return s.call.EffectWithin(nil)
+	}
+	return s.call.EffectWithin(s.shims.has)
+}
 
 // aimedAt gives the subject a target: the named one, or else its own.
 func (s subject) aimedAt(named policy.TargetName) subject {

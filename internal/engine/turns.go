@@ -144,7 +144,7 @@ func (t *turns) decide(records *state.Records, s subject, random float64, now ti
 func (t *turns) probe(ctx context.Context, s subject) policy.Stop {
 	t.inv.emit(Event{Kind: Probing, Target: s.target, Command: t.inv.command(s.settings.Probe)})
 	t.holdLease(ctx, s)
-	probe := t.inv.runAside(ctx, s, "--probe", steps{mode: stepsOff}, runner.Attempt{Argv: s.settings.Probe, Timeout: t.inv.within(cmp.Or(s.settings.Timeout, probeTimeout))})
+	probe := t.inv.runCheck(ctx, s, "--probe", steps{mode: stepsOff}, runner.Attempt{Argv: s.settings.Probe, Timeout: t.inv.within(cmp.Or(s.settings.Timeout, probeTimeout))})
 	t.endLease()
 	switch {
 	case probe.stop.Reason == policy.Cancelled:

@@ -155,20 +155,35 @@ func (c Call) Effect() Effect {
 	return c.action().effect()
 }
 
-// EffectWithin is Effect, made once-only by any such command of the call's
-// script, other than a step if those report for themselves.
-func (c Call) EffectWithin(stepsReport bool) Effect {
+// EffectWithin is Effect, made once-only by any such command of the call's script,
+// other than a step that will report for itself. hasShim is nil if steps are off.
+func (c Call) EffectWithin(hasShim func(command.Name) bool) Effect {
 	if c.Script != "" && !c.InScript {
 		required, handled := c.Script.Commands()
 		for _, words := range slices.Concat(required, handled) {
 			inner := c.inScript(words)
-			if effect := inner.Effect(); effect.Repeat == OnceOnly && (!stepsReport || !inner.IsStep()) {
+			if effect := inner.Effect(); effect.Repeat == OnceOnly && (hasShim == nil || !inner.meetsShim(hasShim) || c.Script.MayChangePath()) {
 				effect.Partial = effect.Partial || !c.Script.IsOnePipeline()
 				return effect
 			}
 		}
 	}
 	return c.Effect()
+}
+
+// meetsShim reports whether the call is a step that is looked for on the script's PATH, and has a shim there.
+func (c Call) meetsShim(hasShim func(command.Name) bool) bool {
+	// With these, env and command search a PATH of the system's.
+	const otherPath command.Words = "- -i --ignore-environment -p"
+	leading := c.Argv[:len(c.Argv)-len(c.Args)]
+	if !c.IsStep() || slices.ContainsFunc(leading, func(word string) bool {
+		return otherPath.Has(word) || !command.IsAssignment(word) && strings.ContainsAny(word, `/\`)
+	}) {
+		return false
+	}
+	names := append(slices.Clip(c.Wrappers), c.Name)
+	first := slices.IndexFunc(names, func(name command.Name) bool { return find(c.tools, name).IsShimmed() })
+	return first >= 0 && hasShim(names[first])
 }
 
 // IsStep reports whether the call is one that talks to a server, which is retried in place inside a script.

@@ -37,7 +37,7 @@ func (c Call) file(path string) (text string, ok bool) {
 
 // input is file for a flag that takes "-" for stdin. A script may give its command another stdin.
 func (c Call) input(path string) (text string, ok bool) {
-	if path == "-" && c.Stdin != nil && !c.InScript {
+	if isOneOf("-|/dev/stdin|/dev/fd/0", path) && c.Stdin != nil && !c.InScript {
 		return c.Stdin(longestInput)
 	}
 	return c.file(path)

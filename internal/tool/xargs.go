@@ -9,7 +9,7 @@ var xargs = Tool{Names: "xargs parallel", Effect: xargsEffect}
 func xargsEffect(c Call) Effect {
 	for at := range c.Args {
 		inner := Call{Dir: c.Dir, InScript: true, tools: c.tools}.entering(slices.Clip(c.Args[at:]))
-		if effect := inner.EffectWithin(false); effect.Repeat == OnceOnly {
+		if effect := inner.EffectWithin(nil); effect.Repeat == OnceOnly {
 			effect.Partial = true
 			return effect
 		}

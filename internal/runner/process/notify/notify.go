@@ -25,7 +25,7 @@ var Start = sync.OnceValues(func() (<-chan os.Signal, <-chan struct{}) {
 	return incoming, ready
 })
 
-func init() {
+func init() { //nolint:gochecknoinits // Its only purpose is to be early.
 	if isRun(os.Args) {
 		Start()
 	}
