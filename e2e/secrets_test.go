@@ -53,10 +53,12 @@ func TestASecretThatTheCaptureCutsIsNotWritten(t *testing.T) {
 	s, leak := newSandbox(t), testkit.Leak{Secret: "GHJKLMNP QRSTVWXY ZghjkmpQ"}
 	s.write("config.json", `{"rules": [{"match": "HTTP 503", "class": "network"}]}`)
 	filler := func(size int) string { return strings.Repeat("\n", size) }
+	// Of a short line, nothing after the cut would be kept.
+	long := strings.Repeat("and so on ", 200)
 	for kept := 6; kept < len(leak.Secret); kept += 3 {
 		for _, output := range []string{
 			filler(capture.HeadSize-len(cause)-kept) + cause + leak.Secret + filler(2*capture.TailSize),
-			filler(2*capture.HeadSize) + leak.Secret + " " + cause + filler(capture.TailSize-len(cause)-1-kept),
+			filler(2*capture.HeadSize) + leak.Secret + " " + cause + long + filler(capture.TailSize-len(cause+long)-1-kept),
 		} {
 			s.write("output", output)
 			if s.expectNoLeak(leak, "--config", "config.json", "--", "sh", "-c", "cat output >&2; exit 1"); !strings.Contains(s.read("report"), "HTTP 503") {

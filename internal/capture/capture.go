@@ -65,6 +65,11 @@ func Tail(text []byte, size int) []byte {
 	return afterCut(text[len(text)-size:])
 }
 
+// afterCut drops the rest of the line if that is short, since the cut may have taken the label from a secret in it.
 func afterCut(rest []byte) []byte {
-	return rest[1+bytes.IndexAny(rest[:min(len(rest), longestWord)], wordEnds):]
+	start := rest[:min(len(rest), longestWord)]
+	if end := bytes.IndexByte(start, '\n'); end >= 0 {
+		return rest[end+1:]
+	}
+	return rest[1+bytes.IndexAny(start, wordEnds):]
 }

@@ -60,3 +60,13 @@ func TestACutSplitsNoWord(t *testing.T) {
 		}
 	}
 }
+
+func TestACutPartsNoSecretFromItsLabel(t *testing.T) {
+	t.Parallel()
+	const text = "first\npassword: hunter2\nlast\n"
+	for size := range len(text) {
+		if tail := string(Tail([]byte(text), size)); strings.Contains(tail, "2") && !strings.Contains(tail, "password: hunter2") {
+			t.Errorf("the last %d bytes are %q", size, tail)
+		}
+	}
+}
