@@ -120,6 +120,24 @@ func TestRollbackAllowsARerunOnlyWhereItRestoresTheTurnsFolders(t *testing.T) {
 	}
 }
 
+func TestATurnWithARejectedAnswerIsNotRerunOverEditsInAnotherFolder(t *testing.T) {
+	t.Parallel()
+	testkit.Need(t, "git")
+	const claude = "claude -p --permission-mode acceptEdits"
+	for script, wantCalls := range map[string]int{
+		`--rollback --expect json -c '` + claude + ` "$HOME" --add-dir ../other'`:    1,
+		`--rollback --extract json -c 'echo hi | ` + claude + ` --add-dir ../other'`: 1,
+		`--extract json -c 'echo hi | ` + claude + ` --add-dir ../other'`:            1,
+		`--rollback --extract json -c 'echo hi | ` + claude + ` --add-dir sub'`:      2,
+	} {
+		s := newStandIns(t, "claude", "echo b >> ../other/file; echo no")
+		got := s.work(inWorkTree + "mkdir sub ../other; retryx run " + script)
+		if s.expect(got, 65); s.calls("claude") != wantCalls {
+			t.Errorf("%s: %d calls:\n%s", script, s.calls("claude"), got.stderr)
+		}
+	}
+}
+
 func TestTheWorkTreeIsReadAgainOnlyIfTheTurnMayHaveFailed(t *testing.T) {
 	t.Parallel()
 	testkit.Need(t, "git")

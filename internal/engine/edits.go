@@ -38,7 +38,7 @@ func (inv *invocation) dropUndoneHazards(ctx context.Context, s subject, seen *o
 	}
 	switch {
 	case !s.call.IsAgent() || seen.reading.Hazard == "":
-	case !s.call.Rewritable() && slices.ContainsFunc(seen.reports, func(r nested.Report) bool { return r.IsAgent }):
+	case !s.call.Rewritable() && inv.restores(ctx, foldersOf(seen.reports)):
 		// The script's turn was a step, which knows its folders better than the script's words tell.
 		seen.reading.Hazard = ""
 	default:
@@ -54,4 +54,11 @@ func (inv *invocation) dropUndoneHazards(ctx context.Context, s subject, seen *o
 		}
 		return
 	}
+}
+
+func foldersOf(reports []nested.Report) (folders []string) {
+	for _, report := range reports {
+		folders = append(folders, report.Folders...)
+	}
+	return folders
 }

@@ -53,7 +53,22 @@ func (c Call) MayEdit() bool {
 	return slices.ContainsFunc(slices.Concat(c.Turns()), func(turn Call) bool { return turn.permissionToEdit() != "" })
 }
 
-// permissionToEdit says what lets the turn edit, as a clause, or is empty.
+// ownTurns returns the turns of a script that stands for an agent, if they can be seen, or else the call.
+func (c Call) ownTurns() []Call {
+	if turns := slices.Concat(c.Turns()); len(turns) > 0 {
+		return turns
+	}
+	return []Call{c}
+}
+
+// allowedToEdit says what lets any of an agent's own turns edit, as a clause, or is empty.
+func (c Call) allowedToEdit() (clause string) {
+	for _, turn := range c.ownTurns() {
+		clause = cmp.Or(clause, turn.permissionToEdit())
+	}
+	return clause
+}
+
 func (c Call) permissionToEdit() string {
 	rules := &c.Tool.Agent.edits
 	switch flag, decides := rules.flag(c); {
@@ -72,11 +87,14 @@ func (c Call) permissionToEdit() string {
 
 // EditFolders returns the folders that an agent is given to edit, and none for another
 // program. One whose place is not known is "".
-func (c Call) EditFolders() []string {
+func (c Call) EditFolders() (folders []string) {
 	if !c.IsAgent() {
 		return nil
 	}
-	return append(c.otherFolders(), c.expanded(c.WorkDir()))
+	for _, turn := range c.ownTurns() {
+		folders = append(append(folders, turn.otherFolders()...), turn.expanded(turn.WorkDir()))
+	}
+	return folders
 }
 
 // otherFolders returns those beside the one that the agent works in.
@@ -133,7 +151,7 @@ func (c Call) guardingEdits(attempt Attempt, setup Setup) Attempt {
 	var watched bool
 	if c.IsTurn() && !setup.MayRepeat && !setup.DryRun && setup.OwnPaths != nil {
 		attempt.TreeHazard = c.watchWorkTree(setup.OwnPaths())
-		watched = attempt.TreeHazard != nil && len(c.otherFolders()) == 0
+		watched = attempt.TreeHazard != nil && !slices.ContainsFunc(c.ownTurns(), func(turn Call) bool { return turn.otherFolders() != nil })
 	}
 	if read := attempt.Read; read != nil {
 		attempt.Read = func(end End) Reading {
