@@ -106,11 +106,16 @@ func (inv *invocation) flagsForSteps() []string {
 		flags = flags.Without(config.Timeout, config.IdleTimeout)
 	}
 	flags = flags.WithPaths(func(path string) string { return command.Within(inv.job.Dir, path) })
-	if url := flags.Value(config.State); url != "" && inv.job.Config.Base().State.Redis != nil {
-		// The URL may hold a password, and scripts print their environment.
-		return append(flags.Without(config.State).Words(), string(config.State)+"="+stateInFile+inv.files.write("state", url))
+	url := flags.Value(config.State)
+	if !strings.Contains(url, "@") || inv.job.Config.Base().State.Redis == nil {
+		return flags.Words()
 	}
-	return flags.Words()
+	// The URL holds a password, and scripts print their environment.
+	path := inv.files.write("state", url)
+	if path == os.DevNull {
+		inv.emit(Event{Kind: Warned, Message: "steps keep no state, as no temporary file can hand them --state; set RETRYX_STATE instead"})
+	}
+	return append(flags.Without(config.State).Words(), string(config.State)+"="+stateInFile+path)
 }
 
 // inheritedFlags returns the flags that enclosing runs have handed on, each as "name=value".
