@@ -63,7 +63,6 @@ func parsePlainRun(args []string) (given config.Layer, argv []string, ok bool) {
 
 // run serves run, wrap and wait.
 func (a *cli) run(commandPath string, mode config.Mode, accepted func(config.Option) bool, args []string) error {
-	process := app.Start()
 	job, err := a.newJob(commandPath, mode, accepted, args)
 	switch {
 	case err != nil:
@@ -75,7 +74,7 @@ func (a *cli) run(commandPath string, mode config.Mode, accepted func(config.Opt
 			return seeHelp(commandPath, err)
 		}
 	}
-	a.exit, err = process.Run(job)
+	a.exit, err = app.Run(job)
 	return err
 }
 

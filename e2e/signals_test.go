@@ -111,6 +111,21 @@ func TestSignalsEndARunThatIsStillReadingItsConfig(t *testing.T) {
 	job.expectSignal(syscall.SIGTERM)
 }
 
+func TestSignalsEndAUsageErrorThatNobodyReads(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	r, w := s.pipe()
+	// The error quotes the flag, so it is longer than a pipe holds.
+	cmd := s.command(binary, "run", "--"+strings.Repeat("no-", 40_000))
+	cmd.Stderr = w
+	job := s.startJob(cmd)
+	if _, err := r.Read(make([]byte, 1)); err != nil {
+		t.Fatal(err)
+	}
+	job.signal(syscall.SIGTERM)
+	job.expectSignal(syscall.SIGTERM)
+}
+
 func TestSignalsEndARunWhoseReaderNeverReads(t *testing.T) {
 	t.Parallel()
 	for name, script := range map[string]string{

@@ -27,10 +27,10 @@ type Exit struct {
 }
 
 // Run carries out a job on the process's own streams. It fails only before anything has run.
-func (p *Process) Run(job engine.Job) (Exit, error) {
+func Run(job engine.Job) (Exit, error) {
 	settings := job.Config.Base()
 	printer := NewPrinter(os.Stderr, settings)
-	p.open(job.Config, printer)
+	p := startProcess(job.Config, printer)
 	defer p.close()
 	if settings.DryRun {
 		return Exit{}, StdoutScreen(settings).ShowPlan(engine.PlanOf(p.ctx, job, p.store))
@@ -44,8 +44,8 @@ func (p *Process) Run(job engine.Job) (Exit, error) {
 	return Exit{Code: outcome.ExitCode, Signal: outcome.Signal}, err
 }
 
-// Process is what all the jobs of one retryx share.
-type Process struct {
+// process is what all the jobs of one retryx share.
+type process struct {
 	ctx     context.Context
 	signals *runner.Signals
 	store   *state.Resilient
@@ -53,10 +53,7 @@ type Process struct {
 	shims   engine.Shims
 }
 
-// Start begins to catch signals. It is called before the settings are read, as that may block.
-func Start() *Process { return &Process{signals: runner.CatchSignals()} }
-
-func (p *Process) open(resolver *config.Resolver, printer *ui.Printer) {
+func startProcess(resolver *config.Resolver, printer *ui.Printer) *process {
 	at, warn := resolver.Base().State, printer.Warn
 	switch resolver.Mode() {
 	case config.Wait:
@@ -66,7 +63,8 @@ func (p *Process) open(resolver *config.Resolver, printer *ui.Printer) {
 		warn = func(string) {}
 	default:
 	}
-	p.ctx, p.store, p.parent = p.signals.Context(), state.OpenResilient(at, warn), nested.FindParent()
+	p := &process{signals: runner.CatchSignals(), store: state.OpenResilient(at, warn), parent: nested.FindParent()}
+	p.ctx = p.signals.Context()
 	p.shims = engine.Shims{Inherited: shim.Hide(), Own: sync.OnceValue(func() string {
 		folder, err := shim.Folder()
 		if err != nil {
@@ -75,15 +73,16 @@ func (p *Process) open(resolver *config.Resolver, printer *ui.Printer) {
 		}
 		return folder + string(filepath.ListSeparator) + os.Getenv("PATH")
 	})}
+	return p
 }
 
-func (p *Process) close() {
+func (p *process) close() {
 	p.store.Close()
 	p.signals.Stop()
 }
 
 // perform runs a job on the streams that options and printer name.
-func (p *Process) perform(ctx context.Context, job engine.Job, printer *ui.Printer, options runner.Options) (engine.Outcome, error) {
+func (p *process) perform(ctx context.Context, job engine.Job, printer *ui.Printer, options runner.Options) (engine.Outcome, error) {
 	settings, mode := job.Config.Base(), job.Config.Mode()
 	options.Deadline = engine.DeadlineOf(settings, p.parent)
 	records, err := openRecords(ctx, job, options.Deadline, printer)
@@ -120,7 +119,7 @@ func (p *Process) perform(ctx context.Context, job engine.Job, printer *ui.Print
 	return outcome, nil
 }
 
-func (p *Process) sessionOptions(job engine.Job, printer *ui.Printer, options runner.Options) runner.Options {
+func (p *process) sessionOptions(job engine.Job, printer *ui.Printer, options runner.Options) runner.Options {
 	settings, mode := job.Config.Base(), job.Config.Mode()
 	options.Stderr, options.Notify, options.Signals = printer.File, printer.Note, p.signals
 	options.StdinMode, options.StdoutMode = settings.Stdin, settings.Stdout

@@ -33,7 +33,7 @@ func enqueuer(settings *config.Settings, printer *ui.Printer) func(context.Conte
 func Add(ctx context.Context, job engine.Job) error {
 	settings := job.Config.Base()
 	if settings.DryRun {
-		_, err := Start().Run(job)
+		_, err := Run(job)
 		return err
 	}
 	shim.Hide()
@@ -54,8 +54,7 @@ func Add(ctx context.Context, job engine.Job) error {
 // Drain runs the queue's items as run would.
 func Drain(resolver *config.Resolver, drainer *drain.Drainer) (exit Exit, err error) {
 	printer := NewPrinter(os.Stderr, resolver.Base())
-	p := Start()
-	p.open(resolver, printer)
+	p := startProcess(resolver, printer)
 	defer p.close()
 	if drainer.Queue, err = state.OpenQueue(resolver.Base().State, printer.Warn); err != nil {
 		return exit, err
@@ -75,7 +74,7 @@ func Drain(resolver *config.Resolver, drainer *drain.Drainer) (exit Exit, err er
 }
 
 // runItem keeps the item's output together if grouped, because several run at once.
-func (p *Process) runItem(ctx context.Context, item state.Item, resolver *config.Resolver, grouped bool) (engine.Outcome, error) {
+func (p *process) runItem(ctx context.Context, item state.Item, resolver *config.Resolver, grouped bool) (engine.Outcome, error) {
 	refused := func(err error) engine.Outcome {
 		return engine.Refused(redact.New(os.Environ(), item.Command()).Text(err.Error()))
 	}

@@ -62,6 +62,6 @@ func runStep(job engine.Job) (exit Exit, ran bool, err error) {
 	if err != nil || job.Config.Base().NoSteps {
 		return Exit{}, false, err
 	}
-	exit, err = Start().Run(job)
+	exit, err = Run(job)
 	return exit, err == nil, err
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 
 	"retryx/internal/runner/process"
+	"retryx/internal/runner/process/notify"
 	"retryx/internal/runner/stream"
 )
 
@@ -25,6 +26,10 @@ func Main(program func() (code int, signal os.Signal)) {
 		return
 	}
 	process.ServeAsShell(os.Args)
+	if notify.IsEarly(os.Args) {
+		// Signals are caught already, and must not be lost if nothing comes to be run.
+		CatchSignals()
+	}
 	process.ReapOrphansDuring(func() {
 		code, signal := program()
 		if signal != nil {

@@ -35,13 +35,13 @@ type Signals struct {
 	exitTimer   *time.Timer
 }
 
-// CatchSignals begins to catch signals, in the background.
-func CatchSignals() *Signals {
+// CatchSignals begins to catch signals, in the background. A process has only one Signals.
+var CatchSignals = sync.OnceValue(func() *Signals {
 	s := &Signals{}
 	s.incoming, s.ready = notify.Start()
 	go s.serve()
 	return s
-}
+})
 
 // Context returns a context that the first fatal signal cancels, with an Interrupt as its cause.
 func (s *Signals) Context() (ctx context.Context) {

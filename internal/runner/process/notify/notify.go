@@ -26,13 +26,14 @@ var Start = sync.OnceValues(func() (<-chan os.Signal, <-chan struct{}) {
 })
 
 func init() { //nolint:gochecknoinits // Its only purpose is to be early.
-	if isRun(os.Args) {
+	if IsEarly(os.Args) {
 		Start()
 	}
 }
 
-// isRun leaves out a shim's `npm run`, which would lose a signal when it becomes the tool.
-func isRun(argv []string) bool {
+// IsEarly reports whether a command line is that of a run. It leaves out a shim's
+// `npm run`, which would lose a signal when it becomes the tool.
+func IsEarly(argv []string) bool {
 	const name = "retryx"
 	return len(argv) > 1 && argv[0][max(0, len(argv[0])-len(name)):] == name && (argv[1] == "run" || argv[1] == "--")
 }

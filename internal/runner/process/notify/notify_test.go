@@ -10,11 +10,11 @@ func TestOnlyARunCatchesSignalsFromTheStart(t *testing.T) {
 		"retryx run true": true, "/usr/bin/retryx -- true": true,
 		"retryx": false, "retryx status": false, "npm run build": false, "/shims/gh run list": false, "x run": false,
 	} {
-		if got := isRun(strings.Fields(line)); got != want {
+		if got := IsEarly(strings.Fields(line)); got != want {
 			t.Errorf("%s: got %v", line, got)
 		}
 	}
-	if isRun(nil) {
+	if IsEarly(nil) {
 		t.Error("no arguments at all are taken for a run")
 	}
 }
