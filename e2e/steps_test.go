@@ -206,23 +206,30 @@ func TestDoneIfAndForbiddenOutput(t *testing.T) {
 	})
 }
 
+// postedOnce is the case of a string that fails after a POST by the given call of curl. $REAL is curl's folder.
+func postedOnce(call string) stepCase {
+	return stepCase{
+		script: `export REAL=$(dirname "$(command -v curl)"); echo 'PATH=$REAL:$PATH' >activate
+			retryx run -c 'echo >>runs; ` + call + ` -fsS -d x $URL/200; false'`,
+		exit: 1, runs: 1, requests: 1, stdout: "200x\n", says: "may have been applied",
+	}
+}
+
 func TestAPOSTThatMissesItsShimIsStillSentOnce(t *testing.T) {
 	const bare = `mkdir bin; ln -s $(command -v retryx bash ln) bin; export curl=$(command -v curl); PATH=$PWD/bin `
-	cases := map[string]stepCase{
-		"installed by the string": {script: bare + `retryx run -c 'echo >>runs; ln -sf $curl bin; curl -fsS -d x $URL/200; false'`, exit: 1, runs: 1, requests: 1, stdout: "200x\n"},
+	runStepCases(t, map[string]stepCase{
+		"by its path":     postedOnce("$REAL/curl"),
+		"on another PATH": postedOnce("export PATH=$REAL:$PATH; curl"),
+		"after source":    postedOnce("source ./activate; curl"),
+		"without steps":   postedOnce("RETRYX_NO_STEPS=1 curl"),
+		"behind env":      postedOnce("env PATH=$REAL curl"),
+		"installed by the string": {
+			script: bare + `retryx run -c 'echo >>runs; ln -sf $curl bin; curl -fsS -d x $URL/200; false'`, exit: 1, runs: 1, requests: 1, stdout: "200x\n",
+		},
 		"unlike one that meets it": {
 			script: `retryx run -c 'echo >>runs; [ $RETRYX_ATTEMPT = 2 ]; env A=/b curl -fsS -d x $URL/200'`, runs: 2, requests: 1, stdout: "200x\n",
 		},
-	}
-	for name, call := range map[string]string{
-		"by its path": "$REAL/curl", "on another PATH": "export PATH=$REAL:$PATH; curl", "after source": "source ./activate; curl",
-		"without steps": "RETRYX_NO_STEPS=1 curl", "behind env": "env PATH=$REAL curl",
-	} {
-		cases[name] = stepCase{exit: 1, runs: 1, requests: 1, stdout: "200x\n", says: "may have been applied",
-			script: `export REAL=$(dirname "$(command -v curl)"); echo 'PATH=$REAL:$PATH' >activate
-				retryx run -c 'echo >>runs; ` + call + ` -fsS -d x $URL/200; false'`}
-	}
-	runStepCases(t, cases)
+	})
 }
 
 func TestAFailureBehindExitZeroIsNotTakenForAResult(t *testing.T) {
