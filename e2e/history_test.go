@@ -14,6 +14,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"retryx/internal/testkit"
 )
 
 // statsRow is an entry of `retryx stats --json`.
@@ -82,6 +84,7 @@ func TestKilledRunsDamageNoOtherRecord(t *testing.T) {
 
 func TestTheStoreHoldsNoArgumentAndNoOutput(t *testing.T) {
 	t.Parallel()
+	testkit.Need(t, "bash")
 	s := newSandbox(t)
 	s.write("job", "#!/bin/sh\necho marlin; echo 'error: HTTP 503 marlin' >&2; [ $RETRYX_ATTEMPT = $2 ]\n")
 	for attempt := range 3 {

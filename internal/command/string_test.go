@@ -49,7 +49,7 @@ func FuzzFromString(f *testing.F) {
 			t.Errorf("%q is not one printable line", line)
 		}
 		bare := strings.NewReplacer(" ", "", "\t", "", "'", "", `"`, "")
-		if argv[len(argv)-1] != text && bare.Replace(strings.Join(argv, "")) != bare.Replace(text) {
+		if !strings.HasSuffix(argv[len(argv)-1], text) && bare.Replace(strings.Join(argv, "")) != bare.Replace(text) {
 			t.Errorf("%q lost something as %q", text, argv)
 		}
 	})

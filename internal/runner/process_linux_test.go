@@ -29,6 +29,7 @@ func isAlive(pid int) bool {
 
 func TestStoppingOneSessionSparesAnother(t *testing.T) {
 	t.Parallel()
+	testkit.Need(t, "setsid")
 	attempt := script(`(setsid sh -c 'echo $$ >orphan; exec sleep 600' >/dev/null 2>&1 &); sleep 600`)
 	attempt.Timeout = time.Hour
 	var orphans []int
@@ -104,6 +105,7 @@ func TestManySessionsLeakNothing(t *testing.T) {
 
 func TestLeftoversEndAndDaemonsStay(t *testing.T) {
 	t.Parallel()
+	testkit.Need(t, "setsid")
 	r := newRig(t, func(o *Options) { o.KillAfter = 50 * time.Millisecond })
 	r.sh(`sh -c 'trap "" TERM; echo $$ >leftover; exec sleep 600' & setsid sh -c 'echo $$ >daemon; exec sleep 600' &`)
 	leftover, daemon := r.awaitPID("leftover"), r.awaitPID("daemon")
