@@ -32,8 +32,9 @@ func (inv *invocation) conclude(ctx context.Context, own, last progress) Outcome
 	if o.Again && defers {
 		o = inv.deferred(ctx, o, own)
 	}
-	comesBack := o.Kind == OutcomeDeferred || o.Again && inv.mode == config.Queued
-	if o.Reason == policy.AlreadyDone || comesBack && inv.mode == config.Queued {
+	requeued := o.Again && inv.mode == config.Queued
+	comesBack := requeued || o.Kind == OutcomeDeferred
+	if o.Reason == policy.AlreadyDone || requeued {
 		// What the failed attempt printed is not what a clean run would have.
 		inv.Runner.ReplaceStdout(strings.NewReader(""))
 	}

@@ -13,13 +13,13 @@ import (
 // settleFailure records the latest attempt in the Budget and the target, and schedules
 // the next or says why there is none.
 func (t *turns) settleFailure(ctx context.Context, p progress) progress {
-	t.endLease()
 	s, j := p.subject, p.last
 	failure := j.asFailure(s.settings)
 	failure.Yields = s.yields
 	if failure.Refusal.Reason == policy.Answered {
 		return t.settleSuccess(ctx, p)
 	}
+	t.endLease()
 	if !j.racing {
 		p = p.withLast(func(a *Attempt) { a.Of = max(s.settings.MaxRetries+1, a.Number) })
 	}

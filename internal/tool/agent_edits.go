@@ -49,9 +49,7 @@ func (c Call) settings(yield func(file, text string) bool) {
 }
 
 // MayEdit reports whether any of the call's turns is allowed to edit.
-func (c Call) MayEdit() bool {
-	return slices.ContainsFunc(slices.Concat(c.Turns()), func(turn Call) bool { return turn.permissionToEdit() != "" })
-}
+func (c Call) MayEdit() bool { return firstPermission(slices.Concat(c.Turns())) != "" }
 
 // ownTurns returns the turns of a script that stands for an agent, if they can be seen, or else the call.
 func (c Call) ownTurns() []Call {
@@ -61,12 +59,14 @@ func (c Call) ownTurns() []Call {
 	return []Call{c}
 }
 
-// allowedToEdit says what lets any of an agent's own turns edit, as a clause, or is empty.
-func (c Call) allowedToEdit() (clause string) {
-	for _, turn := range c.ownTurns() {
-		clause = cmp.Or(clause, turn.permissionToEdit())
+// firstPermission says what lets one of the turns edit, as a clause, or is empty.
+func firstPermission(turns []Call) string {
+	for _, turn := range turns {
+		if clause := turn.permissionToEdit(); clause != "" {
+			return clause
+		}
 	}
-	return clause
+	return ""
 }
 
 func (c Call) permissionToEdit() string {

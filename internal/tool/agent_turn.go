@@ -30,7 +30,7 @@ func beginTurn(c Call, setup Setup) Attempt {
 	if !c.IsTurn() {
 		return Attempt{}
 	}
-	rules, allowed := &c.Tool.Agent.output, c.allowedToEdit()
+	rules, allowed := &c.Tool.Agent.output, firstPermission(c.ownTurns())
 	if c.Redirected {
 		return Attempt{Read: func(end End) Reading { return Reading{Finding: rules.judgeStderr(end), Allowed: allowed} }}
 	}

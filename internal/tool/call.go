@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"retryx/internal/command"
 	"retryx/internal/policy"
@@ -159,10 +160,11 @@ func (c Call) Effect() Effect {
 // other than a step that will report for itself. hasShim is nil if steps are off.
 func (c Call) EffectWithin(hasShim func(command.Name) bool) Effect {
 	if c.Script != "" && !c.InScript {
-		required, handled := c.Script.Commands()
-		for _, words := range slices.Concat(required, handled) {
+		// This parses the script, which most have no need of.
+		keepsShims := sync.OnceValue(func() bool { return hasShim != nil && !c.Script.MayChangePath() })
+		for _, words := range slices.Concat(c.Script.Commands()) {
 			inner := c.inScript(words)
-			if effect := inner.Effect(); effect.Repeat == OnceOnly && (hasShim == nil || !inner.meetsShim(hasShim) || c.Script.MayChangePath()) {
+			if effect := inner.Effect(); effect.Repeat == OnceOnly && (!keepsShims() || !inner.meetsShim(hasShim)) {
 				effect.Partial = effect.Partial || !c.Script.IsOnePipeline()
 				return effect
 			}
